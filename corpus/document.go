@@ -1,0 +1,66 @@
+package corpus
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Document is a run of sentences that belong together.
+type Document struct {
+	// ID names the document within its corpus. It may be empty.
+	ID     string
+	Source []string
+	// Target holds one translation for each Source sentence. It is nil for monolingual text.
+	Target []string
+}
+
+// Span is the lines from Start up to, but not including, End, counted from 0.
+type Span struct {
+	Start, End int
+}
+
+// ReadDocumentIDs reads a file that names the document of each line of a text. The whole line
+// is the id, so both NTREX's "id" and WMT's "domain<tab>id" will do. Blank rows at the end are dropped.
+func ReadDocumentIDs(path, encodingName string) ([]string, error) {
+	ids, err := ReadLines(path, encodingName)
+	if err != nil {
+		return nil, err
+	}
+	for i, id := range ids {
+		ids[i] = strings.TrimSpace(id)
+	}
+	for len(ids) > 0 && ids[len(ids)-1] == "" {
+		ids = ids[:len(ids)-1]
+	}
+	if len(ids) == 0 {
+		return nil, fmt.Errorf("%s: holds no document ids", path)
+	}
+	return ids, nil
+}
+
+// SpansByID returns the documents of a text as the runs of equal ids.
+func SpansByID(ids []string) []Span {
+	var spans []Span
+	for i, id := range ids {
+		if i == 0 || id != ids[i-1] {
+			spans = append(spans, Span{Start: i})
+		}
+		spans[len(spans)-1].End = i + 1
+	}
+	return spans
+}
+
+// SpansByBlankLines returns the documents of a text as the runs of lines that are not blank.
+func SpansByBlankLines(lines []string) []Span {
+	var spans []Span
+	for i, line := range lines {
+		if IsBlank(line) {
+			continue
+		}
+		if i == 0 || IsBlank(lines[i-1]) {
+			spans = append(spans, Span{Start: i})
+		}
+		spans[len(spans)-1].End = i + 1
+	}
+	return spans
+}
