@@ -14,7 +14,7 @@ type Document struct {
 	Target []string
 }
 
-// Span is the lines from Start up to, but not including, End, counted from 0.
+// Span is the lines or bytes from Start up to, but not including, End, counted from 0.
 type Span struct {
 	Start, End int
 }
