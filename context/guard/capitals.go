@@ -1,0 +1,87 @@
+package guard
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A run of capitals is three words or more: shorter ones are mostly acronyms and keywords.
+const capitalWord = `\p{Lu}[\p{Lu}\pM\d]*(?:['’.]\p{Lu}+)*`
+
+var (
+	capitalRun = regexp.MustCompile(`(?:^|[^\pL\pM\d])` + capitalWord + `(?:[^\pL\pM]+` + capitalWord + `){2,}(?:$|[^\pL\pM\d])`)
+	casedWord  = regexp.MustCompile(`\pL[\pL\pM\d]*(?:['’.]\pL+)*`)
+)
+
+// inCapitals reports whether text is written in capitals, but for the odd "McCOY" or "3rd".
+func inCapitals(text string) bool {
+	upper, lower := 0, 0
+	for _, r := range text {
+		if unicode.IsUpper(r) {
+			upper++
+		} else if unicode.IsLower(r) {
+			lower++
+		}
+	}
+	return upper >= 2 && upper >= 9*lower
+}
+
+// recase gives ordinary case to the whole of a text, or else to its runs of capitals. Models have
+// seen few words in capitals, and copy or misread the rest.
+func (s side) recase(text string, whole, opensSentence bool) string {
+	if whole {
+		if text = s.usualCase(text); opensSentence {
+			return mapFirstLetter(text, unicode.ToUpper)
+		}
+		return text
+	}
+	return capitalRun.ReplaceAllStringFunc(text, func(run string) string {
+		usual := s.usualCase(run)
+		if listsAcronyms(usual) {
+			return run
+		}
+		if opensSentence && strings.HasPrefix(text, run) {
+			return mapFirstLetter(usual, unicode.ToUpper)
+		}
+		return usual
+	})
+}
+
+// listsAcronyms reports whether most words of a recased run stayed in capitals, as in "US, UK, EU".
+func listsAcronyms(usual string) bool {
+	balance := 0
+	for _, word := range casedWord.FindAllString(usual, -1) {
+		if inCapitals(word) {
+			balance++
+		} else {
+			balance--
+		}
+	}
+	return balance > 0
+}
+
+// usualCase writes each word in the case that the vocabulary knows best: "the", "Paris", "NATO".
+func (s side) usualCase(text string) string {
+	return casedWord.ReplaceAllStringFunc(text, func(word string) string {
+		if strings.ContainsFunc(word, unicode.IsDigit) {
+			return word
+		}
+		lower := strings.ToLower(word)
+		title := mapFirstLetter(lower, unicode.ToUpper)
+		if !s.Covers(lower) {
+			return title // likely a name, and the scores say nothing
+		}
+		return s.likeliest(lower, title, word)
+	})
+}
+
+func mapFirstLetter(text string, change func(rune) rune) string {
+	i := strings.IndexFunc(text, isAlphanumeric)
+	if i < 0 {
+		return text
+	}
+	r, size := utf8.DecodeRuneInString(text[i:])
+	return text[:i] + string(change(r)) + text[i+size:]
+}

@@ -1,0 +1,134 @@
+package guard
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"docmt/context/system"
+)
+
+// fault is what is wrong with a hypothesis. A greater one is worse.
+type fault int
+
+const (
+	sound fault = iota
+	short
+	untranslated
+	unknownToken
+	lostSpan
+	lostName
+	looping
+	// noTranslation is empty output, or the model's instructions given back.
+	noTranslation
+)
+
+const (
+	// A translation is short below shortRatio of its source's length, if that is shortFrom or more.
+	shortRatio = 0.6
+	shortFrom  = 40
+	// It runs on above longRatio of its source's length plus longSlack.
+	longRatio = 2.5
+	longSlack = 30
+	// longestLoop is the number of words in the longest repeated phrase that is looked for.
+	longestLoop = 30
+)
+
+// diagnose returns the worst fault of what the model wrote for a draft.
+func (d *draft) diagnose(h system.Hypothesis) fault {
+	in, out := lowerWords(d.text), lowerWords(h.Text)
+	inLength, outLength := length(d.text), length(h.Text)
+	_, namesKept := d.restoreSpelling(h.Text)
+	switch {
+	case len(out) == 0 || d.prefix == "" && echoesTask(d.text, h.Text):
+		return noTranslation
+	case h.Unfinished || d.prefix == "" && (outLength > longRatio*inLength+longSlack || loops(in, out)):
+		return looping
+	case !namesKept:
+		return lostName
+	case !d.copied(d.text, h.Text):
+		return lostSpan
+	case strings.Contains(h.Text, system.UnknownMark):
+		return unknownToken
+	case slices.Equal(in, out) && isProse(d.text):
+		return untranslated
+	case inLength >= shortFrom && outLength < shortRatio*inLength:
+		return short
+	}
+	return sound
+}
+
+func lowerWords(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isAlphanumeric(r) })
+}
+
+// length measures text in letters, so weighted that translations come out about equally long.
+func length(text string) float64 {
+	total := 0.0
+	for _, r := range text {
+		switch {
+		case unicode.Is(unicode.Han, r):
+			total += 3
+		case unicode.In(r, unicode.Hangul, unicode.Hiragana, unicode.Katakana):
+			total += 2
+		case isAlphanumeric(r):
+			total++
+		}
+	}
+	return total
+}
+
+// isProse tells a sentence from a name or a title, which may rightly stay as it is.
+func isProse(text string) bool {
+	count := 0
+	for word := range strings.FieldsSeq(text) {
+		if unicode.IsLower(firstRune(word)) {
+			count++
+		}
+	}
+	return count >= 3
+}
+
+// loops reports whether out repeats itself much more than in does. A doubled word is grammar
+// ("nous nous"), unless it is all there is.
+func loops(in, out []string) bool {
+	if len(in) == 1 && len(out) == 2 && out[0] == out[1] {
+		return true
+	}
+	inCopies, inWords := repetition(in)
+	outCopies, outWords := repetition(out)
+	if inCopies > 0 {
+		return outWords > 2*inWords+2
+	}
+	return outCopies >= 2 || outWords >= 3
+}
+
+// repetition returns the most extra copies of a phrase that follow it directly, and the most
+// words in such copies.
+func repetition(words []string) (copies, repeated int) {
+	for period := 1; period <= min(longestLoop, len(words)/2); period++ {
+		streak := 0
+		for i := period; i < len(words); i++ {
+			if streak++; words[i] != words[i-period] {
+				streak = 0
+			}
+			if streak >= period {
+				copies, repeated = max(copies, streak/period), max(repeated, streak)
+			}
+		}
+	}
+	return copies, repeated
+}
+
+// T5 is told to "translate English to German: ", and now and then copies or translates that too.
+const languageName = `\b(?:[ae]ngl|german|deutsch|allemand|french|fran[czç]|rou?m[aâ]n|rumän)\pL*`
+
+var (
+	languagePattern = regexp.MustCompile(`(?i)` + languageName)
+	taskPattern     = regexp.MustCompile(`(?i)^(?:\S+ ){0,3}(?:l')?` + languageName + `(?:[ -]\pL+){0,2}[ -]` + languageName)
+)
+
+func echoesTask(input, output string) bool {
+	return taskPattern.MatchString(output) && !languagePattern.MatchString(input)
+}

@@ -1,0 +1,129 @@
+package guard
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// standIn is the word that the model sees in place of a span.
+type standIn struct {
+	name, original string
+	// spaceBefore and spaceAfter say that a space was added to part it from a word.
+	spaceBefore, spaceAfter bool
+}
+
+type standIns []standIn
+
+// firstNumber starts the numeric stand-ins: too short to be written in groups, too odd to be
+// written in words.
+const firstNumber = 731
+
+var standInPattern = regexp.MustCompile(`X?\d+`)
+
+// insertStandIns joins the gaps with a stand-in for each span, using no name that the gaps hold.
+func insertStandIns(source string, spans []span, gaps []string, numbers bool) (string, standIns) {
+	letter, next := "X", 1
+	if numbers {
+		letter, next = "", firstNumber
+	}
+	taken := countMatches(standInPattern, strings.ToUpper(strings.Join(gaps, " ")))
+	var text strings.Builder
+	all := make(standIns, len(spans))
+	for i, s := range spans {
+		for taken[letter+strconv.Itoa(next)] > 0 {
+			next++
+		}
+		all[i] = standIn{
+			name:        letter + strconv.Itoa(next),
+			original:    source[s.start:s.end],
+			spaceBefore: isAlphanumeric(lastRune(gaps[i])),
+			spaceAfter:  isAlphanumeric(firstRune(gaps[i+1])),
+		}
+		next++
+		text.WriteString(gaps[i] + all[i].spaced())
+	}
+	return strings.TrimSpace(text.String() + gaps[len(spans)]), all
+}
+
+func (s standIn) spaced() string {
+	name := s.name
+	if s.spaceBefore {
+		name = " " + name
+	}
+	if s.spaceAfter {
+		name += " "
+	}
+	return name
+}
+
+func countMatches(pattern *regexp.Regexp, text string) map[string]int {
+	counts := map[string]int{}
+	for _, match := range pattern.FindAllString(text, -1) {
+		counts[match]++
+	}
+	return counts
+}
+
+// hide puts the stand-ins in place of their originals in some other text.
+func (all standIns) hide(text string) string {
+	for _, s := range all {
+		text = strings.Replace(text, s.original, s.spaced(), 1)
+	}
+	return text
+}
+
+// copied reports whether output has each stand-in of input once, and none of its own making.
+func (all standIns) copied(input, output string) bool {
+	if len(all) == 0 {
+		return true
+	}
+	given, written := countMatches(standInPattern, input), countMatches(standInPattern, output)
+	for name := range written {
+		if name[0] == 'X' && given[name] == 0 {
+			return false
+		}
+	}
+	for _, s := range all {
+		if written[s.name] != 1 {
+			return false
+		}
+	}
+	return true
+}
+
+// reveal puts each original back exactly once: at its stand-in's first place, or else at the end.
+func (all standIns) reveal(output string) string {
+	byName := make(map[string]standIn, len(all))
+	for _, s := range all {
+		byName[s.name] = s
+	}
+	var text strings.Builder
+	placed := map[string]bool{}
+	from := 0
+	for _, m := range standInPattern.FindAllStringIndex(output, -1) {
+		s, ok := byName[output[m[0]:m[1]]]
+		if !ok {
+			continue
+		}
+		before, original := output[from:m[0]], s.original
+		if placed[s.name] {
+			original = ""
+		}
+		if s.spaceBefore || placed[s.name] {
+			before = strings.TrimSuffix(before, " ")
+		}
+		text.WriteString(before + original)
+		placed[s.name], from = true, m[1]
+		if s.spaceAfter && strings.HasPrefix(output[from:], " ") {
+			from++
+		}
+	}
+	text.WriteString(output[from:])
+	for _, s := range all {
+		if !placed[s.name] {
+			text.WriteString(" " + s.original)
+		}
+	}
+	return text.String()
+}
