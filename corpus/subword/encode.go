@@ -2,6 +2,7 @@ package subword
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"unicode/utf8"
 )
@@ -10,6 +11,15 @@ import (
 // can produce is a language tag of this vocabulary, such as >>fra<<, at its
 // very start.
 func (v *Vocabulary) Encode(text string) []int32 { return v.encode(text, dropout{}) }
+
+// Sample is Encode with noise for training. It passes over each BPE merge
+// (Provilkov et al. 2020), or each unigram piece of several characters, with
+// probability rate; 0.1 is usual. The ids still spell the same text, and the
+// same state of random gives the same ids. Word and character vocabularies
+// have only one encoding.
+func (v *Vocabulary) Sample(text string, rate float64, random *rand.Rand) []int32 {
+	return v.encode(text, dropout{rate, random})
+}
 
 // Covers reports whether text encodes without the unknown token.
 func (v *Vocabulary) Covers(text string) bool {
@@ -64,13 +74,28 @@ func (v *Vocabulary) appendSpan(ids []int32, text []byte, modelID int32) []int32
 	switch {
 	case modelID == noID && v.model.byteFallback:
 		return v.appendBytes(ids, text)
-	case modelID == noID:
-		return append(ids, v.textID(string(text)))
-	case v.table.index == v.model.index:
+	case modelID != noID && v.table.index == v.model.index: // T5 keeps the model's ids
 		return append(ids, modelID)
-	default:
-		return append(ids, v.textID(v.model.pieces[modelID].text))
 	}
+	id := v.textID(string(text))
+	if id == v.unknown && v.spellsUnknown {
+		return v.appendLetters(ids, text)
+	}
+	return append(ids, id)
+}
+
+// appendLetters spells text with an id for each character, but one for each
+// run of unknown ones.
+func (v *Vocabulary) appendLetters(ids []int32, text []byte) []int32 {
+	previous := noID
+	for _, r := range string(text) {
+		id := v.textID(string(r))
+		if id != v.unknown || previous != v.unknown {
+			ids = append(ids, id)
+		}
+		previous = id
+	}
+	return ids
 }
 
 // textID returns the id of a piece that text may produce, or else Unknown.

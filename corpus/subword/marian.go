@@ -1,6 +1,8 @@
 package subword
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -28,16 +30,16 @@ func assembleMarian(contents files) (*Tokenizer, error) {
 	)
 	parsing.Go(func() (err error) { sourceTable, err = contents.table(vocabFile); return err })
 	parsing.Go(func() (err error) { source, err = contents.model(sourceModelFile); return err })
-	parsing.Go(func() (err error) { target, err = contents.model(targetModelFile); return err })
+	if !bytes.Equal(contents[sourceModelFile], contents[targetModelFile]) {
+		parsing.Go(func() (err error) { target, err = contents.model(targetModelFile); return err })
+	}
 	if contents.has(targetVocabFile) {
 		parsing.Go(func() (err error) { targetTable, err = contents.table(targetVocabFile); return err })
 	}
 	if err := parsing.Wait(); err != nil {
 		return nil, err
 	}
-	if targetTable == nil {
-		targetTable = sourceTable
-	}
+	target, targetTable = cmp.Or(target, source), cmp.Or(targetTable, sourceTable)
 	sourceTable.adoptKinds(source)
 	targetTable.adoptKinds(target)
 	return &Tokenizer{
@@ -138,4 +140,17 @@ func (t *table) adoptKinds(m *model) {
 			t.pieces[id].kind = p.kind
 		}
 	}
+}
+
+// marshalVocab writes a vocab.json, in the order of the ids.
+func marshalVocab(pieces []piece) (file []byte, err error) {
+	separator := "{\n  "
+	for id, p := range pieces {
+		if file, err = jsontext.AppendQuote(append(file, separator...), p.text); err != nil {
+			return nil, err
+		}
+		file = fmt.Appendf(file, ": %d", id)
+		separator = ",\n  "
+	}
+	return append(file, "\n}\n"...), nil
 }

@@ -157,3 +157,25 @@ func (n *normalizer) parse(message []byte) error {
 		return err
 	})
 }
+
+// marshalModel writes a SentencePiece file with the default normaliser flags.
+func marshalModel(a algorithm, pieces []piece, rules charsmap) []byte {
+	var file, message []byte
+	for _, p := range pieces {
+		message = appendBytesField(message[:0], fieldPieceText, []byte(p.text))
+		message = protowire.AppendTag(message, fieldPieceScore, protowire.Fixed32Type)
+		message = protowire.AppendFixed32(message, math.Float32bits(p.score))
+		message = appendIntegerField(message, fieldPieceKind, uint64(p.kind))
+		file = appendBytesField(file, fieldPiece, message)
+	}
+	file = appendBytesField(file, fieldTrainer, appendIntegerField(nil, fieldAlgorithm, uint64(a)))
+	return appendBytesField(file, fieldNormalizer, appendBytesField(nil, fieldCharsmap, rules.marshal()))
+}
+
+func appendBytesField(message []byte, number protowire.Number, value []byte) []byte {
+	return protowire.AppendBytes(protowire.AppendTag(message, number, protowire.BytesType), value)
+}
+
+func appendIntegerField(message []byte, number protowire.Number, value uint64) []byte {
+	return protowire.AppendVarint(protowire.AppendTag(message, number, protowire.VarintType), value)
+}

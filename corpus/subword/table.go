@@ -22,7 +22,8 @@ const (
 	padText     = "<pad>"
 
 	// spaceMark stands for a space inside pieces.
-	spaceMark = "▁"
+	spaceMark = string(spaceRune)
+	spaceRune = '▁'
 
 	noID int32 = -1
 )

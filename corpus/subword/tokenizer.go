@@ -1,5 +1,6 @@
 // Package subword turns text into the token ids of a translation model and
-// back. It reads SentencePiece models as T5 and Marian checkpoints use them.
+// back. It reads SentencePiece models as T5 and Marian checkpoints use them,
+// learns new ones, and extends either kind for fine-tuning.
 //
 // Text is always text: a literal "</s>" or "<extra_id_0>" is spelled out in
 // ordinary pieces, so that nothing a user writes can end or alter a sequence.
@@ -40,6 +41,7 @@ type files map[string][]byte
 
 // Load reads the tokenizer in a model's folder: spiece.model for T5, or
 // source.spm, target.spm, vocab.json and perhaps target_vocab.json for Marian.
+// It reads whatever Save writes.
 func Load(dir string) (*Tokenizer, error) {
 	contents, err := readFolder(dir)
 	if err != nil {
@@ -59,10 +61,18 @@ func (t *Tokenizer) Files() []string {
 
 // assemble builds the tokenizer that a set of files describes.
 func assemble(contents files) (*Tokenizer, error) {
+	assembleFamily := assembleMarian
 	if contents.has(t5ModelFile) {
-		return assembleT5(contents)
+		assembleFamily = assembleT5
 	}
-	return assembleMarian(contents)
+	tokenizer, err := assembleFamily(contents)
+	if err != nil || !contents.has(additionsFile) {
+		return tokenizer, err
+	}
+	if err := tokenizer.applyAdditions(); err != nil {
+		return nil, fmt.Errorf("%s: %w", additionsFile, err)
+	}
+	return tokenizer, nil
 }
 
 func (f files) has(name string) bool {
@@ -75,8 +85,8 @@ func (f files) has(name string) bool {
 type layout struct{ required, optional []string }
 
 var layouts = []layout{
-	{[]string{t5ModelFile}, []string{configFile}},
-	{[]string{sourceModelFile, targetModelFile, vocabFile}, []string{targetVocabFile}},
+	{[]string{t5ModelFile}, []string{configFile, additionsFile}},
+	{[]string{sourceModelFile, targetModelFile, vocabFile}, []string{targetVocabFile, additionsFile}},
 }
 
 func readFolder(dir string) (files, error) {

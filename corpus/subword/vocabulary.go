@@ -7,6 +7,8 @@ type Vocabulary struct {
 	table *table // gives them the ids that the network knows
 	// trim removes the spaces that decoding leaves at the edges.
 	trim func(string) string
+	// spellsUnknown is set once extended: unknown text is tried letter by letter.
+	spellsUnknown bool
 
 	eos, pad, unknown int32
 }
