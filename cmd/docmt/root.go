@@ -10,7 +10,9 @@ import (
 func newRootCommand() *cobra.Command {
 	root := newBareRootCommand()
 	root.AddCommand(
-	// One line for each command.
+		newModelsCommand(),
+		newEvalCommand(),
+		newCorpusCommand(),
 	)
 	return root
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"github.com/spf13/viper"
+
+	"docmt/models/catalog"
 )
 
 const (
@@ -129,7 +131,7 @@ func checkVariables(root *cobra.Command) error {
 		if !strings.HasPrefix(name, variablePrefix) {
 			continue
 		}
-		known := []string{"DOCMT_CACHE"}
+		known := []string{catalog.CacheVariable}
 		for _, flag := range flagNames(root) {
 			known = append(known, variableName(flag))
 		}

@@ -1,4 +1,4 @@
-// Package testenv gives tests the real data that the repository does not hold.
+// Package testenv gives tests the real data and models that the repository does not hold.
 package testenv
 
 import (

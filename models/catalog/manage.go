@@ -1,0 +1,65 @@
+package catalog
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"docmt/models/hub"
+)
+
+// Entry is a downloaded model.
+type Entry struct {
+	hub.Snapshot
+	DefaultFor []Pair
+}
+
+// List returns the downloaded models.
+func (c *Catalog) List() ([]Entry, error) {
+	snapshots, err := c.hub.List()
+	if err != nil {
+		return nil, err
+	}
+	defaultFor := map[string][]Pair{}
+	for _, pair := range c.ChosenPairs() {
+		id := c.remembered(pair)
+		defaultFor[id] = append(defaultFor[id], pair)
+	}
+	entries := make([]Entry, len(snapshots))
+	for i, snapshot := range snapshots {
+		entries[i] = Entry{Snapshot: snapshot, DefaultFor: defaultFor[snapshot.ID]}
+	}
+	return entries, nil
+}
+
+// Pull downloads, updates or repairs a hub model.
+// The pairs that had settled for a lesser model will choose again.
+func (c *Catalog) Pull(ctx context.Context, id string) (Model, error) {
+	snapshot, err := c.hub.Pull(ctx, id)
+	if err != nil {
+		return Model{}, err
+	}
+	return fromSnapshot(snapshot), c.forget(func(pair Pair) bool {
+		candidates, _ := pair.Candidates() // the list was read when the choice was made
+		rank := slices.Index(candidates, id)
+		return rank >= 0 && rank < slices.Index(candidates, c.remembered(pair))
+	})
+}
+
+// Remove deletes a hub model and its converted weights.
+// Given a folder, it deletes the converted weights and leaves the folder alone.
+func (c *Catalog) Remove(model string) error {
+	if info, err := os.Stat(model); err == nil && info.IsDir() {
+		return c.removeConverted(model)
+	}
+	dirs, err := c.hub.Remove(model)
+	if err != nil {
+		return err
+	}
+	for _, dir := range dirs {
+		if err := c.removeConverted(dir); err != nil {
+			return err
+		}
+	}
+	return c.forget(func(pair Pair) bool { return c.remembered(pair) == model })
+}
