@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"docmt/models/catalog"
 )
 
 const (
@@ -48,7 +50,7 @@ func execute(ctx context.Context, root *cobra.Command) int {
 	case ctx.Err() != nil:
 		fmt.Fprintln(stderr, "docmt: interrupted")
 		return exitFailure
-	case errors.As(err, new(wrongUsageError)):
+	case errors.As(err, new(wrongUsageError)), errors.Is(err, catalog.ErrLanguage):
 		fmt.Fprintf(stderr, "docmt: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
 		return exitUsage
 	default:

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"github.com/spf13/viper"
 
+	"docmt/corpus"
 	"docmt/models/catalog"
 )
 
@@ -28,6 +29,7 @@ type settingSource func(flag string) (value any, origin string)
 // applySettings fills the flags that the command line left unset:
 // from DOCMT_* variables first, then from the config file.
 func applySettings(cmd *cobra.Command) error {
+	defer unsetIdleSwitches(cmd.Flags())
 	if err := checkVariables(cmd.Root()); err != nil {
 		return err
 	}
@@ -38,7 +40,7 @@ func applySettings(cmd *cobra.Command) error {
 	if path == "" {
 		return nil
 	}
-	config, err := readConfig(path, cmd.Root())
+	config, err := readConfig(path, configKeys(cmd.Root()))
 	if err != nil {
 		return fmt.Errorf("config file %s: %w", path, err)
 	}
@@ -67,6 +69,15 @@ func fillFlags(flags *pflag.FlagSet, source settingSource) error {
 func isDecided(flags *pflag.FlagSet, flag *pflag.Flag) bool {
 	rivals := strings.Fields(strings.Join(flag.Annotations[exclusiveGroups], " "))
 	return flag.Changed || slices.ContainsFunc(rivals, flags.Changed)
+}
+
+// unsetIdleSwitches keeps a line such as "quiet: false" from counting as a clash with verbose.
+func unsetIdleSwitches(flags *pflag.FlagSet) {
+	flags.Visit(func(flag *pflag.Flag) {
+		if flag.DefValue == "false" && flag.Value.String() == "false" {
+			flag.Changed = false
+		}
+	})
 }
 
 func setFlag(flags *pflag.FlagSet, flag *pflag.Flag, value any) error {
@@ -159,16 +170,21 @@ func configPath(cmd *cobra.Command) string {
 	return path
 }
 
-func readConfig(path string, root *cobra.Command) (*viper.Viper, error) {
+// readConfig reads a file of settings that may hold only the known keys.
+func readConfig(path string, known []string) (*viper.Viper, error) {
+	text, err := corpus.OpenText(path, "")
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
 	config := viper.New()
 	config.SetConfigFile(path)
 	if !slices.Contains([]string{".toml", ".json"}, filepath.Ext(path)) {
 		config.SetConfigType("yaml")
 	}
-	if err := config.ReadInConfig(); err != nil {
+	if err := config.ReadConfig(text); err != nil {
 		return nil, err
 	}
-	known := configKeys(root)
 	for _, key := range slices.Sorted(slices.Values(config.AllKeys())) {
 		if config.IsSet(key) && !slices.Contains(known, key) {
 			meant, _ := nearest(key, known)

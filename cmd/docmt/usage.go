@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -27,7 +28,7 @@ func asUsageError(err error) error {
 
 // markUsageErrors makes cobra's own complaints about cmd and its subcommands usage errors.
 func markUsageErrors(cmd *cobra.Command) {
-	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return asUsageError(err) })
+	cmd.SetFlagErrorFunc(explainFlagError)
 	if !cmd.Runnable() {
 		// Left alone, cobra answers a mistyped subcommand with help and success.
 		cmd.Args = rejectUnknownSubcommand
@@ -39,6 +40,14 @@ func markUsageErrors(cmd *cobra.Command) {
 	for _, sub := range cmd.Commands() {
 		markUsageErrors(sub)
 	}
+}
+
+// explainFlagError blames a mistyped subcommand, if there is one, and not the flags meant for it.
+func explainFlagError(cmd *cobra.Command, err error) error {
+	if cmd.HasSubCommands() {
+		err = cmp.Or(cmd.ValidateArgs(cmd.Flags().Args()), err)
+	}
+	return asUsageError(err)
 }
 
 func rejectUnknownSubcommand(cmd *cobra.Command, args []string) error {
