@@ -4,27 +4,103 @@ package docmt
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
+	"github.com/rs/zerolog"
+
+	"docmt/context/decode"
+	"docmt/context/guard"
 	"docmt/context/system"
+	"docmt/internal/graph"
+	"docmt/models"
+	"docmt/models/catalog"
 )
 
-// Options describe a translation system. Only From and To are needed.
-type Options struct {
-	From, To string
-	Model    string
-	Raw      bool
-}
-
-// Translator is an assembled system.
+// Translator is an assembled system. It is safe for concurrent use.
 type Translator struct {
 	system.System
 	options Options
+
+	decoder *decode.System
+	model   *models.Loaded
+	devices []graph.Device
 }
 
-// Open assembles the system that options describe.
-func Open(_ context.Context, _ Options) (*Translator, error) {
-	return nil, errors.New("no engine is built in yet")
+// Open assembles the system that options describe, and downloads its model if need be.
+// It logs to the zerolog logger of ctx.
+func Open(ctx context.Context, options Options) (*Translator, error) {
+	options, err := options.complete()
+	if err != nil {
+		return nil, err
+	}
+	t := &Translator{options: options}
+	if t.devices, err = openDevices(options.Device, options.Threads); err != nil {
+		return nil, err
+	}
+	if err := t.assemble(ctx); err != nil {
+		return nil, errors.Join(err, t.Close())
+	}
+	zerolog.Ctx(ctx).Info().Msgf("system %s", t.Signature())
+	return t, nil
 }
 
-// Close releases the system's models and threads.
-func (t *Translator) Close() error { return nil }
+func (t *Translator) assemble(ctx context.Context) (err error) {
+	o := t.options
+	source, err := catalog.Resolve(ctx, o.Model, o.From, o.To)
+	if err != nil {
+		return err
+	}
+	checkpoint, err := models.OpenCheckpoint(source.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, checkpoint.Close()) }()
+	prompt, err := checkpoint.Prompt(o.From, o.To)
+	if err != nil {
+		return fmt.Errorf("%s: %w", source.ID, err)
+	}
+	cacheDir, err := catalog.ConvertedDir(source.Dir)
+	if err != nil {
+		return err
+	}
+	if t.model, err = checkpoint.Load(t.devices[0], models.Precision(o.Precision), cacheDir); err != nil {
+		return err
+	}
+	t.decoder = decode.New(decode.Model{
+		Transformer: t.model.Transformer, Tokenizer: checkpoint.Tokenizer, Prompt: prompt, Beam: o.Beam, Signature: signature(source, o),
+	}, t.devices)
+	t.System = t.decoder
+	if !o.Raw {
+		t.System = guard.New(t.decoder, guard.Model{
+			Tokenizer: checkpoint.Tokenizer, MaxTokens: checkpoint.Config.SentenceTokens(), From: o.From, To: o.To,
+		})
+	}
+	return nil
+}
+
+func signature(source catalog.Model, o Options) string {
+	model := source.ID
+	if source.Revision != "" {
+		model += fmt.Sprintf("@%.8s", source.Revision)
+	}
+	return strings.Join([]string{
+		"model:" + model, "pair:" + o.From + "-" + o.To, "context:none", fmt.Sprint("beam:", o.Beam), "precision:" + o.Precision,
+	}, "|")
+}
+
+// Close waits for the call in progress, and releases the system's model and threads.
+func (t *Translator) Close() error {
+	if t.decoder != nil {
+		t.decoder.Close()
+	}
+	for _, device := range t.devices {
+		device.Close()
+	}
+	model := t.model
+	t.devices, t.model = nil, nil
+	if model == nil {
+		return nil
+	}
+	return model.Close()
+}

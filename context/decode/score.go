@@ -1,0 +1,94 @@
+package decode
+
+import (
+	"context"
+	"sync/atomic"
+
+	"docmt/context/system"
+	"docmt/models/search"
+)
+
+// scoringTokens is the size of a batch, sources and targets together.
+const scoringTokens = 1024
+
+// place is where a candidate's score will be found.
+type place struct{ group, target int }
+
+// Score gives the log-probability of every candidate. Items with the same source share its encoding.
+func (s *System) Score(ctx context.Context, items []system.Item) ([][]float64, error) {
+	groups, places, err := s.group(items)
+	if err != nil {
+		return nil, err
+	}
+	edges := batchEdges(groups)
+	totals := make([][]float64, len(groups))
+	var taken atomic.Int64
+	err = s.onEveryLane(func(l lane) error {
+		for batch := int(taken.Add(1)); batch < len(edges); batch = int(taken.Add(1)) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			scored, err := l.scorer.Score(groups[edges[batch-1]:edges[batch]])
+			if err != nil {
+				return err
+			}
+			copy(totals[edges[batch-1]:], scored)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	scores := make([][]float64, len(items))
+	for i := range items {
+		for _, p := range places[i] {
+			scores[i] = append(scores[i], totals[p.group][p.target])
+		}
+	}
+	return scores, nil
+}
+
+// group gathers candidates by source, in groups of bounded size.
+func (s *System) group(items []system.Item) ([]search.Group, [][]place, error) {
+	var groups []search.Group
+	places, open := make([][]place, len(items)), map[string]int{}
+	for i, item := range items {
+		for _, candidate := range item.Candidates {
+			at, ok := open[item.Source]
+			if !ok || tokensIn(groups[at]) > scoringTokens {
+				source, err := s.source(item.Source)
+				if err != nil {
+					return nil, nil, err
+				}
+				at, groups = len(groups), append(groups, search.Group{Source: source})
+				open[item.Source] = at
+			}
+			target, err := s.target(candidate)
+			if err != nil {
+				return nil, nil, err
+			}
+			places[i] = append(places[i], place{at, len(groups[at].Targets)})
+			groups[at].Targets = append(groups[at].Targets, append(target, s.model.Tokenizer.Target.EOS()))
+		}
+	}
+	return groups, places, nil
+}
+
+func tokensIn(group search.Group) int {
+	tokens := len(group.Source) + len(group.Prefix)
+	for _, target := range group.Targets {
+		tokens += len(target)
+	}
+	return tokens
+}
+
+// batchEdges returns the index at which each batch starts, and then the end of the last.
+func batchEdges(groups []search.Group) []int {
+	edges, tokens := []int{0}, 0
+	for i, group := range groups {
+		if tokens += tokensIn(group); tokens >= scoringTokens || i == len(groups)-1 {
+			edges, tokens = append(edges, i+1), 0
+		}
+	}
+	return edges
+}

@@ -1,0 +1,38 @@
+package docmt
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+
+	"docmt/internal/cpu"
+	"docmt/internal/cpu/kernel"
+	"docmt/internal/graph"
+)
+
+// InstructionSetVariable names the environment variable that holds the CPU to one set of
+// kernels: vnni, avx512, avx2 or portable.
+const InstructionSetVariable = "DOCMT_CPU_ISA"
+
+// threadsPerDevice is how many threads share one batch. Beyond it an op is too small to divide,
+// and further threads take batches of their own.
+var threadsPerDevice = 4
+
+func openDevices(kind string, threads int) ([]graph.Device, error) {
+	if kind == "cuda" {
+		return nil, errors.New("this build of docmt has no CUDA back end; use --device cpu")
+	}
+	if n, _ := strconv.Atoi(os.Getenv("XTPD")); n > 0 {
+		threadsPerDevice = n
+	}
+	kernels, err := kernel.Named(os.Getenv(InstructionSetVariable))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", InstructionSetVariable, err)
+	}
+	devices := make([]graph.Device, (threads+threadsPerDevice-1)/threadsPerDevice)
+	for i := range devices {
+		devices[i] = cpu.New(kernels, (threads+i)/len(devices))
+	}
+	return devices, nil
+}

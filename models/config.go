@@ -1,0 +1,123 @@
+// Package models defines the Transformer, and loads it from checkpoints.
+package models
+
+import (
+	"errors"
+	"fmt"
+
+	"docmt/internal/graph"
+)
+
+// Family is the kind of checkpoint that a model comes from.
+type Family string
+
+// The families that can be loaded.
+const (
+	T5     Family = "t5"
+	Marian Family = "marian"
+)
+
+// Positions is how a model knows the order of tokens.
+type Positions string
+
+const (
+	// Sinusoidal adds sines (first half) and cosines (second half) to the embeddings.
+	Sinusoidal Positions = "sinusoidal"
+	// Relative adds a learnt bias to attention scores, by bucket of distance. The layers of a
+	// stack share it.
+	Relative Positions = "relative"
+)
+
+// Config holds a Transformer's options.
+type Config struct {
+	Family  Family      `json:"family"`
+	Width   int         `json:"width"`
+	Encoder StackConfig `json:"encoder"`
+	Decoder StackConfig `json:"decoder"`
+
+	Activation graph.Activation `json:"activation"`
+	// Gated multiplies the feed-forward activation by a second projection.
+	Gated bool `json:"gated"`
+	// Biases gives every projection a bias.
+	Biases bool `json:"biases"`
+	// PreNorm normalises each sublayer's input and each stack's output, rather than each sum.
+	PreNorm bool    `json:"pre_norm"`
+	RMSNorm bool    `json:"rms_norm"`
+	Epsilon float32 `json:"epsilon"`
+	// ScaledAttention divides scores by the square root of the head size.
+	ScaledAttention bool `json:"scaled_attention"`
+
+	Positions Positions `json:"positions"`
+	// MaxTokens is the longest sequence that the model takes.
+	MaxTokens        int `json:"max_tokens"`
+	RelativeBuckets  int `json:"relative_buckets,omitempty"`
+	RelativeDistance int `json:"relative_distance,omitempty"`
+
+	// SharedEmbedding uses one table for both languages, and TiedOutput the target's for the logits.
+	SharedEmbedding bool    `json:"shared_embedding"`
+	TiedOutput      bool    `json:"tied_output"`
+	EmbeddingScale  float32 `json:"embedding_scale"`
+	OutputScale     float32 `json:"output_scale"`
+
+	// Start is the decoder's first input. Masked, unless it is graph.NoToken, is never predicted.
+	Start  int32 `json:"start"`
+	Masked int32 `json:"masked"`
+}
+
+// StackConfig holds the sizes of an encoder or a decoder.
+type StackConfig struct {
+	Vocabulary  int `json:"vocabulary"`
+	Layers      int `json:"layers"`
+	Heads       int `json:"heads"`
+	HeadSize    int `json:"head_size"`
+	FeedForward int `json:"feed_forward"`
+}
+
+// Limits far above any real model, so that a damaged configuration is refused before it is built.
+const (
+	maxLayers     = 256
+	maxWidth      = 1 << 17
+	maxVocabulary = 1 << 21
+	maxPositions  = 1 << 14
+)
+
+// Validate reports the first option that no Transformer can have.
+func (c *Config) Validate() error {
+	type size struct {
+		name         string
+		value, limit int
+	}
+	sizes := []size{{"width", c.Width, maxWidth}, {"longest sequence", c.MaxTokens, maxPositions}}
+	for _, s := range []StackConfig{c.Encoder, c.Decoder} {
+		sizes = append(sizes, size{"vocabulary size", s.Vocabulary, maxVocabulary}, size{"number of layers", s.Layers, maxLayers},
+			size{"number of heads", s.Heads, maxLayers}, size{"head size", s.HeadSize, maxWidth}, size{"feed-forward width", s.FeedForward, maxWidth})
+	}
+	if c.Positions == Relative {
+		sizes = append(sizes, size{"number of position buckets in fours", c.RelativeBuckets / 4, maxPositions},
+			size{"largest relative distance beyond the exact buckets", c.RelativeDistance - c.RelativeBuckets/2, maxPositions})
+	}
+	for _, s := range sizes {
+		if s.value < 1 || s.value > s.limit {
+			return fmt.Errorf("the %s is %d, and must be from 1 to %d", s.name, s.value, s.limit)
+		}
+	}
+	switch tokens := int32(c.Decoder.Vocabulary); {
+	case c.Positions != Relative && c.Positions != Sinusoidal:
+		return fmt.Errorf("positions %q are neither %s nor %s", c.Positions, Sinusoidal, Relative)
+	case c.Start < 0 || c.Start >= tokens || c.Masked < graph.NoToken || c.Masked >= tokens:
+		return errors.New("the start or padding token is outside the vocabulary")
+	case c.SharedEmbedding && c.Encoder.Vocabulary != c.Decoder.Vocabulary:
+		return errors.New("the embedding is shared, but the vocabularies differ in size")
+	}
+	return nil
+}
+
+// SentenceTokens is the longest source that the model can be trusted to translate whole.
+// Models leave things out well before MaxTokens, because they have seen few sentences that long.
+func (c *Config) SentenceTokens() int {
+	trusted := 200
+	if c.Family == T5 {
+		trusted = 100
+	}
+	return min(trusted, c.MaxTokens/2)
+}

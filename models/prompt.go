@@ -1,0 +1,72 @@
+package models
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/language/display"
+)
+
+// Prompt returns the tokens that go before each source sentence to ask for a translation from
+// one language into another: T5's task prefix, or the tag of a Marian model with several targets.
+func (c *Checkpoint) Prompt(from, to string) ([]int32, error) {
+	if c.Config.Family != T5 {
+		return c.languageTag(to)
+	}
+	if from == "" || to == "" {
+		return nil, errors.New("a T5 model must be told both languages (--from and --to)")
+	}
+	var names []any
+	for _, code := range []string{from, to} {
+		tag, err := language.Parse(code)
+		if err != nil {
+			return nil, fmt.Errorf("%q is not a language code: %w", code, err)
+		}
+		base, _ := tag.Base()
+		names = append(names, display.English.Languages().Name(base))
+	}
+	return c.Tokenizer.Source.Encode(fmt.Sprintf("translate %s to %s:", names...)), nil
+}
+
+func (c *Checkpoint) languageTag(to string) ([]int32, error) {
+	vocabulary := c.Tokenizer.Source
+	var known []string
+	for _, id := range vocabulary.Specials() {
+		if name, ok := strings.CutPrefix(vocabulary.Piece(id), ">>"); ok {
+			known = append(known, strings.TrimSuffix(name, "<<"))
+		}
+	}
+	if len(known) < 2 {
+		return nil, nil
+	}
+	for _, name := range tagNames(to) {
+		if at := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); at >= 0 {
+			id, _ := vocabulary.ID(">>" + known[at] + "<<")
+			return []int32{id}, nil
+		}
+	}
+	slices.Sort(known)
+	return nil, fmt.Errorf("the model has several target languages, and %q is none of them: give --to one of %s", to, strings.Join(known, ", "))
+}
+
+// tagNames returns the ways in which OPUS-MT models spell a language, the most exact first.
+func tagNames(code string) []string {
+	names := []string{strings.ReplaceAll(code, "-", "_")}
+	tag, err := language.Parse(code)
+	if err != nil {
+		return names
+	}
+	base, _ := tag.Base()
+	script, _ := tag.Script()
+	bases := []string{base.ISO3(), base.String()}
+	if base.String() == "zh" { // OPUS-MT names Mandarin rather than the macrolanguage
+		bases = append(bases, "cmn")
+	}
+	for _, name := range bases {
+		names = append(names, name+"_"+script.String(), name)
+	}
+	return names
+}

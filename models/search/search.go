@@ -1,0 +1,245 @@
+// Package search finds translations token by token, and scores given ones.
+package search
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"docmt/internal/graph"
+	"docmt/models"
+)
+
+// Options say how to search.
+type Options struct {
+	// Beam is the number of hypotheses that a job ends with at most.
+	Beam int
+	// Margin, when above zero, drops a hypothesis whose log-probability is that far behind the best.
+	Margin float32
+	// Temperature, when above zero, draws each token instead. It needs a Beam of 1.
+	Temperature float32
+	// NoRepeat, when above zero, forbids any run of that many tokens to occur twice.
+	NoRepeat int
+	// Banned tokens are never chosen.
+	Banned []int32
+}
+
+// Tokens are the ids that have a part in the search.
+type Tokens struct {
+	// Masked may be graph.NoToken.
+	Start, End, Masked int32
+}
+
+// Job is one sentence to translate.
+type Job struct {
+	// Source ends with its end token. Prefix is forced, and is no part of the results.
+	Source, Prefix []int32
+	// MinLength and MaxLength bound the tokens after the prefix, the end token not counted.
+	MinLength, MaxLength int
+	// Seed decides the draws when sampling, whatever else is in the batch.
+	Seed uint64
+}
+
+// Hypothesis is a result of a job.
+type Hypothesis struct {
+	// Tokens come without the end token.
+	Tokens []int32
+	// Score is the mean log-probability of the tokens, the end token included.
+	Score float32
+	// Unfinished says that MaxLength ended it.
+	Unfinished bool
+}
+
+// Queue gives a searcher its jobs. Several searchers may share one, and finishing a job may make
+// another ready.
+type Queue interface {
+	// Next returns a job that is ready, or nil, and the function that takes its results, best first.
+	Next() (*Job, func([]Hypothesis))
+}
+
+// Stepper is a model that takes part in a search. The searcher numbers the cache slots of the
+// target, so a stepper never reorders anything.
+type Stepper interface {
+	// Logits adds the model's step to target's graph, with a row for each target row in outputs.
+	Logits(target *models.Sequences, outputs *graph.Node) *graph.Node
+	// Admit prepares for new jobs, and Release forgets one.
+	Admit(jobs []*Job) error
+	Release(job *Job)
+	// Prepare comes before each step. Runs cover the target's rows in order, and slots is the
+	// number of cache slots in use.
+	Prepare(runs []Run, slots int) error
+	// Free releases device memory.
+	Free()
+}
+
+// Run is a number of consecutive target rows that belong to one job.
+type Run struct {
+	Job  *Job
+	Rows int
+}
+
+// A batch is refilled as its jobs end. These sizes keep matrix products efficient, and the
+// caches small.
+const (
+	batchRows = 96
+	// refillRows of room are waited for, so that the encoder gets several sentences at once.
+	refillRows = 16
+	// batchTokens bounds the sources and prefixes in a batch, and admitTokens those taken in at once.
+	batchTokens = 4096
+	admitTokens = 512
+)
+
+// Searcher runs jobs on one device, with the mean of its steppers' logits.
+// It is not safe for concurrent use.
+type Searcher struct {
+	device   graph.Device
+	steppers []Stepper
+	tokens   Tokens
+	options  Options
+
+	step  *step
+	beams []*beam
+	slots slotPool
+}
+
+// NewSearcher returns a searcher that owns steppers.
+func NewSearcher(device graph.Device, tokens Tokens, steppers ...Stepper) *Searcher {
+	return &Searcher{device: device, steppers: steppers, tokens: tokens}
+}
+
+// Free releases device memory.
+func (s *Searcher) Free() {
+	if s.step != nil {
+		s.step.program.Free()
+	}
+	for _, stepper := range s.steppers {
+		stepper.Free()
+	}
+}
+
+// Search works until the queue has no job ready and none is left in the batch.
+func (s *Searcher) Search(ctx context.Context, queue Queue, options Options) error {
+	s.options = options
+	pick := graph.Pick{Count: options.Beam, Temperature: options.Temperature, Masked: s.tokens.Masked}
+	if s.step == nil || s.step.pick != pick {
+		if s.step != nil {
+			s.step.program.Free()
+		}
+		s.step = newStep(s.device, s.steppers, pick)
+	}
+	defer s.abandon()
+	for {
+		if err := errors.Join(ctx.Err(), s.refill(queue)); err != nil || len(s.beams) == 0 {
+			return err
+		}
+		if err := s.advance(); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *Searcher) abandon() {
+	for _, b := range s.beams {
+		s.release(b)
+	}
+	s.beams, s.slots = nil, slotPool{}
+}
+
+func (s *Searcher) release(b *beam) {
+	for _, stepper := range s.steppers {
+		stepper.Release(b.job)
+	}
+}
+
+func (s *Searcher) refill(queue Queue) error {
+	rows, tokens := 0, 0
+	for _, b := range s.beams {
+		rows, tokens = rows+len(b.live), tokens+len(b.job.Source)+len(b.job.Prefix)
+	}
+	if rows > batchRows-refillRows {
+		return nil
+	}
+	var jobs []*Job
+	for limit := min(tokens+admitTokens, batchTokens); rows < batchRows && tokens < limit; {
+		job, done := queue.Next()
+		if job == nil {
+			break
+		}
+		jobs, s.beams = append(jobs, job), append(s.beams, newBeam(job, done, s.tokens.Start))
+		rows, tokens = rows+s.options.Beam, tokens+len(job.Source)+len(job.Prefix)
+	}
+	if len(jobs) == 0 {
+		return nil
+	}
+	for _, stepper := range s.steppers {
+		if err := stepper.Admit(jobs); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// advance extends every hypothesis by one token, and hands in the jobs that end.
+func (s *Searcher) advance() error {
+	s.step.reset()
+	for _, b := range s.beams {
+		s.feed(b)
+	}
+	for _, stepper := range s.steppers {
+		if err := stepper.Prepare(s.step.runs, s.slots.size); err != nil {
+			return err
+		}
+	}
+	tokens, logProbs, err := s.step.run()
+	if err != nil {
+		return err
+	}
+	for i := 0; i < len(logProbs); i += s.options.Beam {
+		if best := float64(logProbs[i]); math.IsNaN(best) || math.IsInf(best, 0) {
+			return errors.New("the model's output is not a finite number")
+		}
+	}
+	going := s.beams[:0]
+	for _, b := range s.beams {
+		picks := len(b.live) * s.options.Beam
+		s.extend(b, tokens[:picks], logProbs[:picks])
+		tokens, logProbs = tokens[picks:], logProbs[picks:]
+		if len(b.live) > 0 {
+			going = append(going, b)
+		} else {
+			s.release(b)
+			Rank(b.ended)
+			b.done(b.ended)
+		}
+	}
+	s.beams = going
+	return nil
+}
+
+// feed adds the tokens of b that the models have not seen to the step: a hypothesis's last one
+// or, at the start, the whole forced prefix.
+func (s *Searcher) feed(b *beam) {
+	st := s.step
+	first := st.target.Len()
+	for _, last := range b.live {
+		unseen := 0
+		for t := last; t != nil && t.slot == noSlot; t = t.parent {
+			t.slot = s.slots.take()
+			unseen++
+		}
+		st.ids, st.slots = last.history(st.ids, st.slots)
+		st.target.AddCached(st.ids[len(st.ids)-unseen:], st.slots)
+		st.addOutput()
+
+		written := st.ids[1+len(b.job.Prefix):]
+		st.ban(s.options.Banned...)
+		st.ban(repeats(written, s.options.NoRepeat)...)
+		if len(written) < b.job.MinLength {
+			st.ban(s.tokens.End)
+		}
+		if s.options.Temperature > 0 {
+			st.draws.Append(b.draw())
+		}
+	}
+	st.runs = append(st.runs, Run{b.job, st.target.Len() - first})
+}

@@ -1,0 +1,124 @@
+package models
+
+import (
+	"fmt"
+
+	"docmt/internal/graph"
+)
+
+// Role says what a weight is for, which decides how it is stored and initialised.
+type Role uint8
+
+// Projections and embeddings are the large matrices, which a device packs for inference.
+const (
+	Projection Role = iota
+	Embedding
+	Gain
+	Bias
+	// Constant is computed from the configuration, and is in no checkpoint.
+	Constant
+)
+
+// Weight is a parameter of a model. Its name is the same in every family.
+type Weight struct {
+	graph.Param
+	Role Role
+	// compute gives a Constant's bytes.
+	compute func() []byte
+}
+
+// NewTransformer lays out a model whose weights have names and shapes, but no data yet.
+func NewTransformer(config Config) (*Transformer, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	m := &Transformer{Config: config}
+	m.Encoder = m.newStack("encoder", config.Encoder, false)
+	m.Decoder = m.newStack("decoder", config.Decoder, true)
+	m.Output.Weight = m.Decoder.Embedding
+	if !config.TiedOutput {
+		m.Output.Weight = m.newWeight("output.weight", Projection, config.Decoder.Vocabulary, config.Width)
+	}
+	if config.Biases {
+		m.Output.Bias = m.newWeight("output.bias", Bias, 1, config.Decoder.Vocabulary)
+	}
+	return m, nil
+}
+
+func (m *Transformer) newWeight(name string, role Role, rows, width int) *graph.Param {
+	w := &Weight{Param: graph.Param{Name: name, Tensor: graph.Tensor{Rows: rows, Width: width}}, Role: role}
+	m.Weights = append(m.Weights, w)
+	return &w.Param
+}
+
+func (m *Transformer) newConstant(name string, shape graph.Tensor, compute func() []byte) *graph.Param {
+	w := &Weight{Param: graph.Param{Name: name, Tensor: shape}, Role: Constant, compute: compute}
+	m.Weights = append(m.Weights, w)
+	return &w.Param
+}
+
+func (m *Transformer) newStack(name string, size StackConfig, decoder bool) Stack {
+	c := &m.Config
+	s := Stack{Embedding: m.Encoder.Embedding, Sinusoids: m.Encoder.Sinusoids}
+	if !decoder || !c.SharedEmbedding {
+		s.Embedding = m.newWeight(name+".embedding", Embedding, size.Vocabulary, c.Width)
+	}
+	if c.Positions == Relative {
+		s.BucketBias = m.newWeight(name+".bucket_bias", Bias, c.RelativeBuckets, size.Heads)
+		s.Buckets = m.newConstant(name+".buckets", graph.Tensor{Type: graph.Int32, Rows: 2*c.RelativeDistance + 1, Width: 1},
+			func() []byte { return graph.Bytes(distanceBuckets(c.RelativeBuckets, c.RelativeDistance, decoder)) })
+	} else if !decoder {
+		s.Sinusoids = m.newConstant("sinusoids", graph.Tensor{Rows: c.MaxTokens, Width: c.Width},
+			func() []byte { return graph.Bytes(sinusoids(c.MaxTokens, c.Width)) })
+	}
+	for i := range size.Layers {
+		prefix := fmt.Sprintf("%s.%d.", name, i)
+		layer := Layer{Self: *m.newAttention(prefix+"self", size, decoder)}
+		if decoder {
+			layer.Cross = m.newAttention(prefix+"cross", size, false)
+		}
+		layer.FeedForward = m.newFeedForward(prefix+"feed_forward", size.FeedForward)
+		s.Layers = append(s.Layers, layer)
+	}
+	if c.PreNorm {
+		s.FinalNorm = m.newNorm(name + ".norm")
+	}
+	return s
+}
+
+func (m *Transformer) newAttention(name string, size StackConfig, causal bool) *Attention {
+	width, inner := m.Config.Width, size.Heads*size.HeadSize
+	return &Attention{
+		Op:       graph.Attention{Heads: size.Heads, Scale: attentionScale(&m.Config, size.HeadSize), Causal: causal},
+		Norm:     m.newNorm(name + ".norm"),
+		KeyValue: m.newLinear(name+".key_value", width, 2*inner),
+		Query:    m.newLinear(name+".query", width, inner),
+		Output:   m.newLinear(name+".output", inner, width),
+	}
+}
+
+func (m *Transformer) newFeedForward(name string, inner int) FeedForward {
+	ff := FeedForward{Norm: m.newNorm(name + ".norm"), Up: m.newLinear(name+".up", m.Config.Width, inner)}
+	if m.Config.Gated {
+		ff.Gate = new(m.newLinear(name+".gate", m.Config.Width, inner))
+	}
+	ff.Down = m.newLinear(name+".down", inner, m.Config.Width)
+	return ff
+}
+
+func (m *Transformer) newLinear(name string, in, out int) Linear {
+	l := Linear{Weight: m.newWeight(name+".weight", Projection, out, in)}
+	if m.Config.Biases {
+		l.Bias = m.newWeight(name+".bias", Bias, 1, out)
+	}
+	return l
+}
+
+func (m *Transformer) newNorm(name string) Norm {
+	c := &m.Config
+	n := Norm{Op: graph.Norm{RMS: c.RMSNorm, Epsilon: c.Epsilon}, Gain: m.newWeight(name+".weight", Gain, 1, c.Width)}
+	if !c.RMSNorm {
+		n.Bias = m.newWeight(name+".bias", Bias, 1, c.Width)
+	}
+	return n
+}
