@@ -7,5 +7,6 @@ func newEvalCommand() *cobra.Command {
 		Use:   "eval",
 		Short: "Measure translations and the systems that make them",
 	}
+	cmd.AddCommand(newEvalSuiteCommand())
 	return cmd
 }

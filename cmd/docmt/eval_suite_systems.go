@@ -1,0 +1,102 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"docmt"
+	"docmt/context/system"
+	"docmt/eval/report"
+	"docmt/eval/suite"
+	"docmt/models/catalog"
+)
+
+// suiteSetup is what the systems for a suite are opened with.
+type suiteSetup struct {
+	from, to string
+	method   suite.Method
+}
+
+// askSystems puts each suite to each system. Suites with the same setup share the open systems.
+func (e *evalSuite) askSystems(ctx context.Context, suites []*suite.Suite) ([]report.SuiteResults, error) {
+	all := make([]report.SuiteResults, len(suites))
+	var setups []suiteSetup
+	sharing := map[suiteSetup][]*report.SuiteResults{}
+	for i, s := range suites {
+		setup, err := e.setUp(s)
+		if err != nil {
+			return nil, err
+		}
+		if sharing[setup] == nil {
+			setups = append(setups, setup)
+		}
+		all[i].Suite = s
+		sharing[setup] = append(sharing[setup], &all[i])
+	}
+	for _, setup := range setups {
+		if err := e.askWith(ctx, setup, sharing[setup]); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (e *evalSuite) setUp(s *suite.Suite) (suiteSetup, error) {
+	if err := e.applyLanguages(s); err != nil {
+		return suiteSetup{}, err
+	}
+	if s.From == "" || s.To == "" {
+		return suiteSetup{}, usageError("%s does not name its languages: give --from and --to", s.Name)
+	}
+	return suiteSetup{from: s.From, to: s.To, method: e.method(s)}, nil
+}
+
+// applyLanguages gives a suite the languages of --from and --to, which must not contradict its own.
+func (e *evalSuite) applyLanguages(s *suite.Suite) error {
+	from, to := cmp.Or(e.system.options.From, s.From), cmp.Or(e.system.options.To, s.To)
+	if contradicts(from, s.From) || contradicts(to, s.To) {
+		return usageError("%s is %s-%s, not %s-%s: leave out --from and --to", s.Name, s.From, s.To, from, to)
+	}
+	s.From, s.To = cmp.Or(s.From, from), cmp.Or(s.To, to)
+	return nil
+}
+
+func contradicts(given, own string) bool {
+	givenBase, _ := catalog.Language(given)
+	ownBase, _ := catalog.Language(own)
+	return own != "" && givenBase != ownBase
+}
+
+func (e *evalSuite) askWith(ctx context.Context, setup suiteSetup, suites []*report.SuiteResults) (err error) {
+	flags := *e.system
+	flags.options.From, flags.options.To = setup.from, setup.to
+	translators, err := flags.openAll(ctx, setup.method == suite.Contrastive)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		for _, translator := range translators {
+			err = errors.Join(err, translator.Close())
+		}
+	}()
+	for _, one := range suites {
+		for i, translator := range translators {
+			result, err := ask(ctx, one.Suite, setup.method, translator)
+			if err != nil {
+				return err
+			}
+			result.System = fmt.Sprint("system ", i+1)
+			one.Results = append(one.Results, result)
+		}
+	}
+	return nil
+}
+
+func ask(ctx context.Context, s *suite.Suite, method suite.Method, translator *docmt.Translator) (*suite.Result, error) {
+	if method == suite.Generative {
+		return s.Generate(ctx, translator, system.Search{})
+	}
+	return s.Score(ctx, translator)
+}

@@ -1,0 +1,2 @@
+Manges-en une.
+Manges-en une.

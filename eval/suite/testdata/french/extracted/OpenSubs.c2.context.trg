@@ -1,0 +1,4 @@
+J'ai des poires.
+Manges-en une.
+J'ai des poires.
+Manges-en une.

@@ -1,0 +1,2 @@
+Elles sont mûres.
+Ils sont mûrs.
