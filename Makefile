@@ -1,0 +1,67 @@
+PYTHON ?= python3
+FUZZTIME ?= 20s
+GOLANGCI_VERSION := v2.12.2
+
+# Tools are installed on first use, inside the checkout.
+GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+LINT_VENV := .cache/lint-venv
+BENCH_VENV := .venv
+
+# Together with linux/amd64, these cover every supported system and processor.
+CROSS_TARGETS ?= linux/arm64 darwin/arm64 windows/amd64
+
+export CGO_ENABLED ?= 0
+
+.PHONY: build test lint lint-go lint-python cross generate fuzz bench
+.NOTPARALLEL:
+
+build:
+	go build -o bin/ ./cmd/docmt
+
+test:
+	go test $(TESTFLAGS) ./...
+
+lint: lint-go lint-python
+
+lint-go: $(GOLANGCI)
+	$(GOLANGCI) run
+
+lint-python: $(LINT_VENV)/installed
+	$(LINT_VENV)/bin/ruff check
+	$(LINT_VENV)/bin/ruff format --check bench scripts
+	$(LINT_VENV)/bin/mypy
+
+cross:
+	set -e; for target in $(CROSS_TARGETS); do \
+		GOOS=$${target%/*} GOARCH=$${target#*/} go build ./...; \
+	done
+
+generate:
+	go generate ./...
+
+# go test fuzzes one target at a time.
+fuzz:
+	set -e; for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test $$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); \
+		done; \
+	done
+
+# Each comparison is a script in bench/ that takes the program and prints its table.
+# To run one with other arguments: make bench-NAME ARGS='...'
+bench: bench-translate bench-scoring
+
+bench-scoring: ARGS = contrapro --every 8
+
+bench-%: build $(BENCH_VENV)/installed
+	$(BENCH_VENV)/bin/python bench/$*.py bin/docmt $(ARGS)
+
+$(GOLANGCI):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(LINT_VENV)/installed: .ci/requirements.txt
+$(BENCH_VENV)/installed: bench/requirements.txt
+$(LINT_VENV)/installed $(BENCH_VENV)/installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --requirement $^
+	touch $@
