@@ -72,7 +72,7 @@ func (c *Client) fetchBlob(ctx context.Context, file remoteFile, blob string) er
 func (c *Client) transferWithRetries(ctx context.Context, file remoteFile, path string) error {
 	furthest := fileSize(path)
 	progress := startProgress(ctx, file)
-	defer progress.Exit() //nolint:errcheck // a bar that cannot be drawn harms nothing
+	defer progress.Clear() //nolint:errcheck // a bar that cannot be drawn harms nothing
 	for failures := 0; ; {
 		err := c.transfer(ctx, file, path, progress)
 		if size := fileSize(path); size > furthest {

@@ -16,7 +16,7 @@ import (
 type progressBar interface {
 	io.Writer
 	Set64(done int64) error
-	Exit() error
+	Clear() error
 }
 
 // isLarge tells the files that take long enough to be worth a word.
@@ -46,4 +46,4 @@ type noBar struct{}
 
 func (noBar) Write(p []byte) (int, error) { return len(p), nil }
 func (noBar) Set64(int64) error           { return nil }
-func (noBar) Exit() error                 { return nil }
+func (noBar) Clear() error                { return nil }
