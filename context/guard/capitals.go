@@ -11,7 +11,7 @@ import (
 const capitalWord = `\p{Lu}[\p{Lu}\pM\d]*(?:['’.]\p{Lu}+)*`
 
 var (
-	capitalRun = regexp.MustCompile(`(?:^|[^\pL\pM\d])` + capitalWord + `(?:[^\pL\pM]+` + capitalWord + `){2,}(?:$|[^\pL\pM\d])`)
+	capitalRun = regexp.MustCompile(`(?:^|[^\pL\pM\d])` + capitalWord + `(?:\pP*\s[^\pL\pM]*` + capitalWord + `){2,}(?:$|[^\pL\pM\d])`)
 	casedWord  = regexp.MustCompile(`\pL[\pL\pM\d]*(?:['’.]\pL+)*`)
 )
 
@@ -39,7 +39,7 @@ func (s side) recase(text string, whole, opensSentence bool) string {
 	}
 	return capitalRun.ReplaceAllStringFunc(text, func(run string) string {
 		usual := s.usualCase(run)
-		if listsAcronyms(usual) {
+		if !s.mostlyCommonWords(usual) {
 			return run
 		}
 		if opensSentence && strings.HasPrefix(text, run) {
@@ -49,11 +49,11 @@ func (s side) recase(text string, whole, opensSentence bool) string {
 	})
 }
 
-// listsAcronyms reports whether most words of a recased run stayed in capitals, as in "US, UK, EU".
-func listsAcronyms(usual string) bool {
+// mostlyCommonWords tells a recased run of prose from one of acronyms, such as "us, UK, Opec".
+func (s side) mostlyCommonWords(usual string) bool {
 	balance := 0
 	for _, word := range casedWord.FindAllString(usual, -1) {
-		if inCapitals(word) {
+		if unicode.IsLower(firstRune(word)) && len(s.Encode(word)) <= 1+len(word)/5 {
 			balance++
 		} else {
 			balance--

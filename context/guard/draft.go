@@ -25,11 +25,13 @@ type draft struct {
 	lead, trail string
 	standIns
 	respellings
+	typography
 	// capitals says that the sentence was written in capitals.
 	capitals bool
 }
 
 func (g *guard) prepare(source, prefix string, how style) *draft {
+	how.hideNames = how.hideNames || prefix != "" // the prefix may hold them, and must be kept to the letter
 	spans := g.findSpans(source, how.hideNames)
 	gaps := gapsBetween(source, spans)
 	plain := strings.Join(gaps, " ")
@@ -41,9 +43,10 @@ func (g *guard) prepare(source, prefix string, how style) *draft {
 		spans, gaps = d.peel(source, spans, gaps)
 	}
 	for i, gap := range gaps {
-		gaps[i] = g.source.recase(g.plainTypography(gap), d.capitals, i == 0)
+		gaps[i] = g.source.recase(g.source.visible(gap), d.capitals, i == 0)
 	}
 	d.text, d.standIns = insertStandIns(source, spans, gaps, how.numbers)
+	d.text, d.typography = g.source.plainTypography(d.text)
 	var distinct bool
 	if d.text, d.respellings, distinct = g.respell(d.text); !distinct && !how.hideNames {
 		how.hideNames = true
@@ -88,7 +91,7 @@ func (d *draft) mask(target string) string {
 
 // restore turns what the model wrote into the translation of the original sentence.
 func (g *guard) restore(d *draft, output string) string {
-	output, _ = d.restoreSpelling(output)
+	output, _ = d.restoreSpelling(d.restoreTypography(output))
 	if d.capitals {
 		output = cases.Upper(g.target.language).String(output)
 	}

@@ -28,6 +28,8 @@ const (
 	// A translation is short below shortRatio of its source's length, if that is shortFrom or more.
 	shortRatio = 0.6
 	shortFrom  = 40
+	// A missing full stop means that it broke off, if its source has breaksOffFrom letters or more.
+	breaksOffFrom = 120
 	// It runs on above longRatio of its source's length plus longSlack.
 	longRatio = 2.5
 	longSlack = 30
@@ -51,9 +53,9 @@ func (d *draft) diagnose(h system.Hypothesis) fault {
 		return lostSpan
 	case strings.Contains(h.Text, system.UnknownMark):
 		return unknownToken
-	case slices.Equal(in, out) && isProse(d.text):
+	case echoesSource(d.text, out):
 		return untranslated
-	case inLength >= shortFrom && outLength < shortRatio*inLength:
+	case inLength >= shortFrom && outLength < shortRatio*inLength || breaksOff(d.text, h.Text):
 		return short
 	}
 	return sound
@@ -79,15 +81,26 @@ func length(text string) float64 {
 	return total
 }
 
-// isProse tells a sentence from a name or a title, which may rightly stay as it is.
-func isProse(text string) bool {
-	count := 0
-	for word := range strings.FieldsSeq(text) {
+// echoesSource reports whether nearly all of the lower-case words of input are among the words
+// out. Names, titles and short labels may rightly stay as they are.
+func echoesSource(input string, out []string) bool {
+	words, copied := 0, 0
+	for _, word := range wordPattern.FindAllString(input, -1) {
 		if unicode.IsLower(firstRune(word)) {
-			count++
+			words++
+			if slices.Contains(out, word) {
+				copied++
+			}
 		}
 	}
-	return count >= 3
+	return (words >= 3 || words >= 1 && endsSentence(input)) && 5*copied >= 4*words
+}
+
+// breaksOff reports whether the translation of a long sentence stops in the middle, as T5's do on
+// reaching the length that it was trained to.
+func breaksOff(input, output string) bool {
+	last := lastRune(output)
+	return length(input) >= breaksOffFrom && endsSentence(input) && (isAlphanumeric(last) || last == ',')
 }
 
 // loops reports whether out repeats itself much more than in does. A doubled word is grammar

@@ -101,23 +101,35 @@ func (g *guard) result(ctx context.Context, j *job) system.Translation {
 			translations[i] = g.result(ctx, part)
 		}
 		joined := g.join(j.parts, translations)
-		if j.fault == short && !j.gainsFrom(joined) {
+		if j.translation != nil && !j.gainsFrom(joined) {
 			return j.translation
 		}
 		return joined
 	case !j.needsModel():
-		return system.Translation{{Text: j.source}}
+		return system.Translation{{Text: j.unchanged()}}
 	case j.fault >= looping:
 		zerolog.Ctx(ctx).Warn().Str("text", j.source).Msg("the model found no translation; the text stays as it is")
-		return system.Translation{{Text: strings.TrimLeft(j.prefix+" ", " ") + j.source, Score: j.failedScore()}}
+		return system.Translation{{Text: j.unchanged(), Score: j.failedScore()}}
 	}
 	return j.translation
 }
 
-// gainsFrom reports whether translating a short job in parts brought back something left out.
+// unchanged returns the source, after the forced prefix.
+func (j *job) unchanged() string {
+	if strings.HasPrefix(j.source, j.prefix) {
+		return j.source
+	}
+	return j.prefix + " " + j.source
+}
+
+// gainsFrom reports whether a failed job came out better in parts. With a mild fault it may not
+// have: the source may be wordy, or in a third language.
 func (j *job) gainsFrom(joined system.Translation) bool {
-	failed := func(part *job) bool { return part.parts == nil && part.fault >= untranslated }
-	return length(joined[0].Text) > length(j.translation[0].Text) && !slices.ContainsFunc(j.parts, failed)
+	if j.fault > untranslated {
+		return true
+	}
+	failed := slices.ContainsFunc(j.parts, func(part *job) bool { return part.fault >= untranslated })
+	return !failed && (j.fault != short || length(joined[0].Text) > length(j.translation[0].Text))
 }
 
 // failedScore keeps a text that was not translated from looking certain.

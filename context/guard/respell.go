@@ -3,42 +3,9 @@ package guard
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
-
-// plainPunctuation returns the ASCII form of a quotation mark, apostrophe or dash, or else r.
-func plainPunctuation(r rune) rune {
-	switch {
-	case strings.ContainsRune("'‘’‚‛‹›ʼ´", r):
-		return '\''
-	case unicode.Is(unicode.Quotation_Mark, r):
-		return '"'
-	case unicode.Is(unicode.Dash, r):
-		return '-'
-	}
-	return r
-}
-
-// plainTypography replaces the punctuation that the vocabulary lacks and drops invisible hints,
-// such as the soft hyphen, which would only break words up.
-func (g *guard) plainTypography(text string) string {
-	const invisible = "\u00AD\u200B\u2060\uFEFF"
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r < utf8.RuneSelf:
-			return r
-		case strings.ContainsRune(invisible, r):
-			return -1
-		case r != '´' && g.source.Covers(string(r)): // the tokenizer splits ´ into a space and a mark
-			return r
-		case unicode.Is(unicode.Cf, r):
-			return -1
-		}
-		return plainPunctuation(r)
-	}, norm.NFC.String(text))
-}
 
 // undecomposed spells the Latin letters that are not a base letter with marks.
 var undecomposed = strings.NewReplacer(

@@ -26,7 +26,7 @@ const addressTail = `[^\s\pZ<>"“”„«»]`
 var literalPattern = regexp.MustCompile(strings.Join([]string{
 	`(?P<address>` + strings.Join([]string{
 		`\b(?i:[a-z][a-z0-9+]*://|www\.|mailto:)` + addressTail + `+`,
-		`(?:[\pL\pN][\pL\pN._%+'-]*|\B)@[\pL\pN_][\pL\pN_.-]*`,            // e-mail address or @handle
+		`(?:[\pL\pN][\pL\pN._%+'-]{0,63}|\B)@[\pL\pN_][\pL\pN_.-]*`,       // e-mail address or @handle
 		`\b[\w-]{2,}(?:\.[\w-]+)*\.[a-z]{2,}\b(?:/` + addressTail + `*)?`, // host or file name
 		`(?:\b[A-Za-z]:\\|\\\\|~/|\B/[\w.-]+/)` + addressTail + `*`,       // path
 	}, "|") + `)`,
@@ -131,10 +131,12 @@ func (g *guard) canCopy(cluster string) bool {
 	switch r := firstRune(cluster); {
 	case unicode.IsLetter(r), unicode.IsSpace(r), unicode.Is(unicode.Cf, r):
 		return true
+	case plainPunctuation(string(r)) != "":
+		return true
 	case unicode.IsPunct(r):
-		return g.source.Covers(cluster) || plainPunctuation(r) != r
+		return g.source.Covers(cluster)
 	default:
-		return g.source.Covers(cluster) && g.target.Covers(cluster) || plainPunctuation(r) != r
+		return g.source.Covers(cluster) && g.target.Covers(cluster)
 	}
 }
 

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -27,11 +28,14 @@ func insertStandIns(source string, spans []span, gaps []string, numbers bool) (s
 	if numbers {
 		letter, next = "", firstNumber
 	}
-	taken := countMatches(standInPattern, strings.ToUpper(strings.Join(gaps, " ")))
+	taken := map[string]bool{}
+	for _, name := range standInPattern.FindAllString(strings.ToUpper(strings.Join(gaps, " ")), -1) {
+		taken[name] = true
+	}
 	var text strings.Builder
 	all := make(standIns, len(spans))
 	for i, s := range spans {
-		for taken[letter+strconv.Itoa(next)] > 0 {
+		for taken[letter+strconv.Itoa(next)] {
 			next++
 		}
 		all[i] = standIn{
@@ -57,14 +61,6 @@ func (s standIn) spaced() string {
 	return name
 }
 
-func countMatches(pattern *regexp.Regexp, text string) map[string]int {
-	counts := map[string]int{}
-	for _, match := range pattern.FindAllString(text, -1) {
-		counts[match]++
-	}
-	return counts
-}
-
 // hide puts the stand-ins in place of their originals in some other text.
 func (all standIns) hide(text string) string {
 	for _, s := range all {
@@ -73,20 +69,31 @@ func (all standIns) hide(text string) string {
 	return text
 }
 
-// copied reports whether output has each stand-in of input once, and none of its own making.
+// orderedPattern matches what means something else in another order: tags, brackets, and
+// placeholders that take their arguments by position.
+var orderedPattern = regexp.MustCompile(`[<>]|^[\p{Ps}\p{Pe}]$|\{(?::[^}]*)?\}|%[-+#.*\d]*[A-Za-z@]`)
+
+// copied reports whether output has each stand-in of input once, in order where that matters, and
+// none of its own making.
 func (all standIns) copied(input, output string) bool {
 	if len(all) == 0 {
 		return true
 	}
-	given, written := countMatches(standInPattern, input), countMatches(standInPattern, output)
-	for name := range written {
-		if name[0] == 'X' && given[name] == 0 {
+	given, written := standInPattern.FindAllString(input, -1), standInPattern.FindAllString(output, -1)
+	if slices.ContainsFunc(written, func(name string) bool { return name[0] == 'X' && !slices.Contains(given, name) }) {
+		return false
+	}
+	previous := -1
+	for _, s := range all {
+		place := slices.Index(written, s.name)
+		if place < 0 || slices.Contains(written[place+1:], s.name) {
 			return false
 		}
-	}
-	for _, s := range all {
-		if written[s.name] != 1 {
-			return false
+		if orderedPattern.MatchString(s.original) {
+			if place < previous {
+				return false
+			}
+			previous = place
 		}
 	}
 	return true

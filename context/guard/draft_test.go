@@ -1,0 +1,108 @@
+package guard
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestWhatTheModelSees(t *testing.T) {
+	tests := []struct{ name, source, seen string }{
+		{"ordinary", `"It's 5% more, e.g. in the U.S.," he said (and/or wrote).`, `"It's 5% more, e.g. in the U.S.," he said (and/or wrote).`},
+		{"no letters", "— 42 🎉", ""},
+		{"only an address", "https://example.com/a", ""},
+		{"only another script", "Привет, мир!", ""},
+		{"URL", "See (https://example.com/a_(b)?x=1), or www.example.org.", "See (X1), or X2."},
+		{"mail and handle", "Ask zoë.k@example.org or @anna.", "Ask X1 or X2."},
+		{"files", `Copy C:\new\a.txt, /usr/bin/go and notes.md to ~/docs.`, "Copy X1, X2 and X3 to X4."},
+		{"printf", "%1$s has %d of %-5.2f and %(name)s.", "X1 has X2 of X3 and X4."},
+		{"braces", "Hi {name}, {{ user.id }} or ${HOME} or {0:.2f} or {}.", "Hi X1, X2 or X3 or X4 or X5."},
+		{"percentage", "Get 50%off or 100% free.", "Get 50%off or 100% free."},
+		{"neighbours", "Use %s %d now.", "Use X1 now."},
+		{"glued", `Press <b>Save</b> now\nplease.`, "Press X1 Save X2 now X3 please."},
+		{"name in use", "The X1 costs %d.", "The X1 costs X2."},
+		{"emoji inside", "My 👨‍👩‍👧 and 1️⃣ rule.", "My X1 and X2 rule."},
+		{"emoji outside", "👍🏽 Good job! 🎉 🎉", "Good job!"},
+		{"address after the end", "Read this. https://example.com", "Read this."},
+		{"signs with digits", "Pay ¥1,000 for 10² or 3 m².", "Pay X1 for X2 or 3 X3."},
+		{"other script", "The word мир means peace.", "The word X1 means peace."},
+		{"names", "Zoë's friend Łukasz.", "Zoe's friend Lukasz."},
+		{"name like another word", "Zoe and Zoë.", "Zoe and X1."},
+		{"short name", "Ask Đỗ first.", "Ask X1 first."},
+		{"typography", "— ‹Wait›—he said, 5‑fold.", "- 'Wait' - he said, 5-fold."},
+		{"capitals", "THE DOOR IS IN PARIS, NATO SAID AT https://x.org/Ab.", "The door is in Paris, NATO said at X1."},
+		{"run of capitals", "Please, for the sake of us all, DO NOT OPEN it.", "Please, for the sake of us all, do not open it."},
+		{"acronyms", "Both the US, UK, EU and LLC (APO.N) agree.", "Both the US, UK, EU and LLC (APO.N) agree."},
+		{"data", "The key is " + strings.Repeat("ab", 60) + " now.", "The key is X1 now."},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			g := guarded(copying(), "en", "de")
+			assert.Equal(t, tt.seen, g.prepare(tt.source, "", style{}).text)
+			if tt.name != "run of capitals" {
+				assert.Equal(t, tt.source, bestText(t, g, tt.source), "a copy gives the source back")
+			}
+		})
+	}
+}
+
+func TestWordsOfTheSourceLanguageAreTranslated(t *testing.T) {
+	german := phrasebook(map[string]string{"özil mag österreich.": "özil likes Austria."})
+	assert.Equal(t, "Özil likes Austria.", bestText(t, guarded(german, "de", "en"), "Özil mag Österreich."))
+
+	french := phrasebook(map[string]string{"Zoe aime Israel.": "Zoe loves Israel."})
+	assert.Equal(t, "Zoë loves Israel.", bestText(t, guarded(french, "fr", "en"), "Zoë aime Israël."))
+}
+
+func TestNamesMayChangeScript(t *testing.T) {
+	inner := phrasebook(map[string]string{"Zoe sings.": "Зои поёт."})
+	assert.Equal(t, "Зои поёт.", bestText(t, guarded(inner, "en", "ru"), "Zoë sings."))
+}
+
+func TestUnknownTokenIsSpeltOut(t *testing.T) {
+	tests := []struct{ to, input, output, want string }{
+		{"de", "", "_sterreich will _nderungen am _lpreis für _ltere.", "Österreich will Änderungen am Ölpreis für Ältere."},
+		{"de", "", "Die _ste und die _NDERUNG", "Die Äste und die ÄNDERUNG"},
+		{"de", "A Citroen.", "Ein Citro_n.", "Ein Citroen."},
+		{"de", "", "Es kostet _ 8 in Sa_o.", "Es kostet _ 8 in Sa_o."},
+		{"fr", "", "_ No_l, ma s_ur est na_ve. _a va. _il", "À Noël, ma sœur est naïve. Ça va. Œil"},
+		{"fr", "Israel and Milos", "Isra_l et Milo_", "Israël et Milos"},
+		{"fr", "", "_tes-vous là _ midi", "Êtes-vous là _ midi"},
+		{"ro", "", "_i _ara", "Și Țara"},
+		{"it", "", "_ vero", "_ vero"},
+	}
+	for _, tt := range tests {
+		t.Run(tt.want, func(t *testing.T) {
+			got := guarded(nil, "en", tt.to).fillUnknown(tt.input, strings.ReplaceAll(tt.output, "_", unk))
+			assert.Equal(t, tt.want, strings.ReplaceAll(got, unk, "_"))
+		})
+	}
+}
+
+func TestHalve(t *testing.T) {
+	tests := []struct {
+		text  string
+		worst boundary
+		want  []string
+	}{
+		{"We came, we saw it all; we left, at last.", afterComma, []string{"We came, we saw it all; ", "we left, at last."}},
+		{"It rained. We stayed in, and read a book.", afterComma, []string{"It rained. ", "We stayed in, and read a book."}},
+		{"They all met Mr. Smith at 1,000 feet.", afterComma, nil},
+		{"Well, that is all there is to say about it today.", afterComma, nil},
+		{"Then use {count, number} of them", afterComma, nil},
+		{"one two six ten", betweenWords, []string{"one two ", "six ten"}},
+		{"我们来了，他们走了。", afterComma, []string{"我们来了，", "他们走了。"}},
+	}
+	for _, tt := range tests {
+		t.Run(tt.text, func(t *testing.T) {
+			g := guarded(nil, "en", "de")
+			g.source.vocabulary, g.source.latin = coversAll{}, false
+			assert.Equal(t, tt.want, g.halve(tt.text, tt.worst))
+		})
+	}
+}
+
+type coversAll struct{ smallVocabulary }
+
+func (coversAll) Covers(string) bool { return true }
