@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -45,8 +47,10 @@ func (s *Suite) parseJSON(text []byte) error {
 		return s.parseJSONLines(text)
 	case !inList && isDiscEvalMT(keys):
 		return s.parseDiscEvalMT(text)
+	case inList && has("correct"):
+		return errors.New("its items are in a JSON list: write them as JSON Lines, one object a line")
 	default:
-		return ErrUnknownFormat
+		return fmt.Errorf("%w: its first object has the keys %.200s", ErrUnknownFormat, fmt.Sprintf("%q", slices.Sorted(maps.Keys(keys))))
 	}
 }
 
@@ -54,7 +58,7 @@ func (s *Suite) parseJSON(text []byte) error {
 func firstObject(text []byte) (keys map[string]json.RawMessage, inList bool, err error) {
 	rest, inList := bytes.CutPrefix(bytes.TrimSpace(text), []byte("["))
 	if !bytes.HasPrefix(bytes.TrimSpace(rest), []byte("{")) {
-		return nil, false, ErrUnknownFormat
+		return nil, false, fmt.Errorf("%w: it starts with %.20q, not with a JSON object, and no suite's other files are beside it", ErrUnknownFormat, text)
 	}
 	start := bytes.IndexByte(text, '{')
 	err = json.NewDecoder(bytes.NewReader(text[start:])).Decode(&keys)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"unicode"
 
+	"github.com/spf13/cast"
+
 	"docmt/context/system"
 )
 
@@ -30,7 +32,6 @@ func (s *Suite) parseJSONLines(text []byte) error {
 		start := len(text) - len(rest)
 		decoder := json.NewDecoder(bytes.NewReader(rest))
 		decoder.DisallowUnknownFields()
-		decoder.UseNumber()
 		var item ownItem
 		err := decoder.Decode(&item)
 		if err == nil {
@@ -55,8 +56,9 @@ func (s *Suite) addOwnItem(item ownItem) error {
 	}
 	labels := map[string]string{}
 	for name, value := range item.Labels {
-		if value != nil {
-			labels[name] = fmt.Sprint(value)
+		var err error
+		if labels[name], err = cast.ToStringE(value); err != nil {
+			return fmt.Errorf("its label %q is neither text nor a number", name)
 		}
 	}
 	return s.addContrast(r, 0, labels)

@@ -11,7 +11,7 @@ import (
 )
 
 // ErrUnknownFormat reports a file or folder that holds no suite.
-var ErrUnknownFormat = errors.New("not a suite in any known format (docmt eval suite --help lists them)")
+var ErrUnknownFormat = errors.New("not a suite in any known format")
 
 // Load reads the suite that a file belongs to, or all suites in and below a folder. It tells the
 // format from the files' names and content. Any file may be compressed with gzip. The encoding
@@ -50,7 +50,7 @@ func loadFolder(folder, encoding string) ([]*Suite, error) {
 		}
 	}
 	if len(suites) == 0 {
-		return nil, fmt.Errorf("%s: %w", folder, ErrUnknownFormat)
+		return nil, fmt.Errorf("%s: %w, nor is any file in it", folder, ErrUnknownFormat)
 	}
 	return suites, nil
 }
