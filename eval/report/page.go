@@ -79,7 +79,7 @@ const (
 // Write renders the page as HTML.
 func (p Page) Write(w io.Writer) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"style":  func() template.CSS { return template.CSS(pageStyle) }, //nolint:gosec // our own style sheet
+		"style":  func() template.CSS { return template.CSS(pageStyle) },
 		"layout": layOut,
 	}).Parse(pageTemplate)
 	if err != nil {

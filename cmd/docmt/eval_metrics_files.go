@@ -1,0 +1,165 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/rs/zerolog"
+	"github.com/spf13/pflag"
+
+	"docmt/corpus"
+	"docmt/corpus/dataset"
+)
+
+const standardInput = "-"
+
+// metricsFiles names the files that are scored and scored against.
+type metricsFiles struct {
+	hypotheses, references, postEdits []string
+	source, docs, encoding            string
+	beforeRef                         int // the number of arguments before the first --ref
+}
+
+func (f *metricsFiles) addFlags(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&f.references, "ref", nil, "a reference `file`; list or repeat for several")
+	flags.StringArrayVar(&f.postEdits, "post-edit", nil, "a person's correction of a HYP, for HTER; one `file` for each, in their order")
+	flags.StringVar(&f.source, "source", "", "the source `file`, to show in the report")
+	flags.StringVar(&f.docs, "docs", "", "a `file` with a document id for each line")
+	flags.StringVar(&f.encoding, "encoding", "", "`encoding` of files that are not UTF-8 and have no byte order mark")
+
+	ref := flags.Lookup("ref")
+	ref.Value = watchedList{ref.Value.(listValue), func() {
+		if len(f.references) == 0 {
+			f.beforeRef = flags.NArg()
+		}
+	}}
+	ref.DefValue = ""
+}
+
+type listValue interface {
+	pflag.Value
+	pflag.SliceValue
+}
+
+// watchedList is a repeatable flag that tells when the parser reaches it.
+type watchedList struct {
+	listValue
+	reached func()
+}
+
+func (w watchedList) Set(value string) error {
+	w.reached()
+	return w.listValue.Set(value)
+}
+
+// takeArguments reads "HYP --ref A B" as two references, and "--ref A HYP" as one.
+func (f *metricsFiles) takeArguments(ctx context.Context, args []string) {
+	f.hypotheses = args
+	if f.beforeRef > 0 && f.beforeRef < len(args) {
+		f.hypotheses, f.references = args[:f.beforeRef], append(f.references, args[f.beforeRef:]...)
+		zerolog.Ctx(ctx).Info().Msgf("references: %s", strings.Join(f.references, ", "))
+	}
+	if len(args) == 0 {
+		f.hypotheses = []string{standardInput}
+	}
+}
+
+func (f *metricsFiles) all() []string {
+	return slices.Concat(f.hypotheses, f.references, f.postEdits, []string{f.source, f.docs})
+}
+
+func (f *metricsFiles) read(stdin io.Reader) (metricsInput, error) {
+	if slices.Equal(f.hypotheses, []string{standardInput}) && len(f.references)+len(f.postEdits) == 0 {
+		return metricsInput{}, usageError("give the translations and their references: HYP... --ref REF...")
+	}
+	files := textFiles{stdin: stdin, encoding: f.encoding, read: map[string][]dataset.Text{}}
+	texts := metricsTexts{
+		hypotheses: files.texts(f.hypotheses, dataset.Hypothesis),
+		references: files.texts(f.references, dataset.Reference),
+		postEdits:  files.texts(f.postEdits, dataset.Reference),
+	}
+	if len(f.references) == 0 {
+		texts.references = files.marked(f.hypotheses, dataset.Reference)
+	}
+	if f.source != "" {
+		texts.source = files.texts([]string{f.source}, dataset.Source)
+	} else {
+		texts.source = files.marked(slices.Concat(f.references, f.hypotheses), dataset.Source)
+	}
+	if f.docs != "" && files.err == nil {
+		texts.docs = &dataset.Text{Path: f.docs}
+		texts.docs.Segments, files.err = corpus.ReadDocumentIDs(f.docs, f.encoding)
+	}
+	switch {
+	case files.err != nil:
+		return metricsInput{}, files.err
+	case len(texts.references)+len(texts.postEdits) == 0:
+		return metricsInput{}, usageError("give the references with --ref")
+	case len(texts.postEdits) > 0 && len(texts.postEdits) != len(texts.hypotheses):
+		return metricsInput{}, usageError("give one --post-edit for each of the %d systems, not %d", len(texts.hypotheses), len(texts.postEdits))
+	}
+	return texts.align()
+}
+
+// textFiles reads each file once, however many roles it plays, and keeps the first error.
+type textFiles struct {
+	stdin    io.Reader
+	encoding string
+	read     map[string][]dataset.Text
+	err      error
+}
+
+// texts returns what files hold for a role. A file of one text plays any role,
+// so that one reference can be scored against another.
+func (t *textFiles) texts(paths []string, role dataset.Role) []dataset.Text {
+	var found []dataset.Text
+	for _, path := range paths {
+		texts := t.file(path)
+		if len(texts) != 1 {
+			texts = dataset.WithRole(texts, role)
+		}
+		if len(texts) == 0 && t.err == nil {
+			t.err = fmt.Errorf("%s holds no %s", path, role)
+		}
+		found = append(found, texts...)
+	}
+	return found
+}
+
+// marked returns the texts of a role from the first file that holds them beside other texts.
+func (t *textFiles) marked(paths []string, role dataset.Role) []dataset.Text {
+	for _, path := range paths {
+		all := t.file(path)
+		if texts := dataset.WithRole(all, role); len(texts) > 0 && len(texts) < len(all) {
+			return texts
+		}
+	}
+	return nil
+}
+
+func (t *textFiles) file(path string) []dataset.Text {
+	if _, done := t.read[path]; !done && t.err == nil {
+		if path == standardInput {
+			t.read[path], t.err = t.readStdin()
+		} else {
+			t.read[path], t.err = dataset.ReadTexts(path, t.encoding)
+		}
+	}
+	return t.read[path]
+}
+
+func (t *textFiles) readStdin() ([]dataset.Text, error) {
+	text := dataset.Text{Path: "stdin"}
+	decoded, err := corpus.DecodeText(t.stdin, text.Path, t.encoding)
+	if err != nil {
+		return nil, err
+	}
+	lines := corpus.NewLineScanner(decoded, text.Path)
+	for lines.Scan() {
+		text.Segments = append(text.Segments, lines.Text())
+	}
+	return []dataset.Text{text}, lines.Err()
+}

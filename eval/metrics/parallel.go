@@ -1,0 +1,24 @@
+package metrics
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// inParallel returns work(0) to work(n-1), computed on all cores.
+func inParallel[T any](ctx context.Context, n int, work func(i int) T) ([]T, error) {
+	results := make([]T, n)
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(taken.Add(1)); i <= n && ctx.Err() == nil; i = int(taken.Add(1)) {
+				results[i-1] = work(i - 1)
+			}
+		})
+	}
+	workers.Wait()
+	return results, ctx.Err()
+}
