@@ -2,6 +2,7 @@
 package docmt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,16 +47,14 @@ func Open(ctx context.Context, options Options) (*Translator, error) {
 }
 
 func (t *Translator) assemble(ctx context.Context) (err error) {
-	o := t.options
-	source, err := catalog.Resolve(ctx, o.Model, o.From, o.To)
-	if err != nil {
-		return err
-	}
-	checkpoint, err := models.OpenCheckpoint(source.Dir)
+	o := &t.options
+	checkpoint, err := models.Open(ctx, o.Model, o.From, o.To)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, checkpoint.Close()) }()
+	source, own := checkpoint.Origin, checkpoint.Config.Languages
+	o.From, o.To = cmp.Or(o.From, own.From), cmp.Or(o.To, own.To)
 	prompt, err := checkpoint.Prompt(o.From, o.To)
 	if err != nil {
 		return fmt.Errorf("%s: %w", source.ID, err)
@@ -67,9 +66,14 @@ func (t *Translator) assemble(ctx context.Context) (err error) {
 	if t.model, err = checkpoint.Load(t.devices[0], models.Precision(o.Precision), cacheDir); err != nil {
 		return err
 	}
-	t.decoder = decode.New(decode.Model{
-		Transformer: t.model.Transformer, Tokenizer: checkpoint.Tokenizer, Prompt: prompt, Beam: o.Beam, Signature: signature(source, o),
+	t.model.Config.Prompt = prompt
+	t.decoder, err = decode.New(decode.Model{
+		Transformer: t.model.Transformer, Tokenizer: checkpoint.Tokenizer, NoContext: o.Context == "none",
+		Beam: o.Beam, Signature: signature(checkpoint, o),
 	}, t.devices)
+	if err != nil {
+		return fmt.Errorf("%s: %w", source.ID, err)
+	}
 	t.System = t.decoder
 	if !o.Raw {
 		t.System = guard.New(t.decoder, guard.Model{
@@ -79,13 +83,17 @@ func (t *Translator) assemble(ctx context.Context) (err error) {
 	return nil
 }
 
-func signature(source catalog.Model, o Options) string {
-	model := source.ID
+func signature(checkpoint *models.Checkpoint, o *Options) string {
+	source, window := checkpoint.Origin, checkpoint.Config.Window
+	model, seen := source.ID, fmt.Sprintf("%dto%d", window.Source, window.Target)
+	if o.Context == "none" || max(window.Source, window.Target) == 1 {
+		seen = "none"
+	}
 	if source.Revision != "" {
 		model += fmt.Sprintf("@%.8s", source.Revision)
 	}
 	return strings.Join([]string{
-		"model:" + model, "pair:" + o.From + "-" + o.To, "context:none", fmt.Sprint("beam:", o.Beam), "precision:" + o.Precision,
+		"model:" + model, "pair:" + o.From + "-" + o.To, "context:" + seen, fmt.Sprint("beam:", o.Beam), "precision:" + o.Precision,
 	}, "|")
 }
 

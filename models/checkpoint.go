@@ -1,6 +1,7 @@
 package models
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"slices"
 
 	"docmt/corpus/subword"
+	"docmt/models/catalog"
 	"docmt/models/tensorfile"
 )
 
@@ -17,10 +19,14 @@ import (
 type Checkpoint struct {
 	Config    Config
 	Tokenizer *subword.Tokenizer
+	// Origin says where the folder came from.
+	Origin catalog.Model
 
 	path    string // of the weights
 	tensors *tensorfile.File
 	names   tensorNames
+	// base is what an adapter changes.
+	base *baseModel
 }
 
 // tensorNames says which tensors of a checkpoint, one after the other, make up a weight.
@@ -31,14 +37,35 @@ const configFile = "config.json"
 // weightFiles are the names that a folder's weights may have, in order of preference.
 var weightFiles = []string{"model.safetensors", "pytorch_model.bin"}
 
-// OpenCheckpoint opens a folder that holds a Hugging Face T5 or Marian model.
+// Open opens a model by its folder or hub id or, without either, the default for a language pair.
+// It downloads what is missing, an adapter's base included.
+func Open(ctx context.Context, model, from, to string) (*Checkpoint, error) {
+	origin, err := catalog.Resolve(ctx, model, from, to)
+	if err != nil {
+		return nil, err
+	}
+	c, err := OpenCheckpoint(origin.Dir)
+	if err != nil {
+		return nil, err
+	}
+	c.Origin = origin
+	if c.Config.Adapter != nil {
+		if err := c.openBase(ctx); err != nil {
+			return nil, errors.Join(fmt.Errorf("the base of the adapter %s: %w", origin.ID, err), c.Close())
+		}
+	}
+	return c, nil
+}
+
+// OpenCheckpoint opens a folder that holds a Hugging Face T5 or Marian model, or one of ours.
+// An adapter has no values unless it is opened with Open.
 func OpenCheckpoint(dir string) (*Checkpoint, error) {
 	configPath := filepath.Join(dir, configFile)
 	config, err := os.ReadFile(configPath)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a model folder: %w", dir, err)
 	}
-	c := &Checkpoint{}
+	c := &Checkpoint{Origin: catalog.Model{ID: dir, Dir: dir}}
 	if err := c.openTensors(dir); err != nil {
 		return nil, err
 	}
@@ -72,8 +99,10 @@ func (c *Checkpoint) describe(config []byte) error {
 		err = c.describeT5(config)
 	case kind.ModelType == Marian:
 		err = c.describeMarian(config)
+	case kind.ModelType == Native:
+		err = c.describeNative(config)
 	default:
-		err = fmt.Errorf("the model type is %q, but only %s and %s models are supported", kind.ModelType, T5, Marian)
+		err = fmt.Errorf("the model type is %q, but only %s, %s and %s models are supported", kind.ModelType, T5, Marian, Native)
 	}
 	if err != nil {
 		return err
@@ -105,7 +134,14 @@ func (c *Checkpoint) has(name string) bool {
 
 // Values returns a weight's values, row after row. They are read-only, and valid until Close.
 func (c *Checkpoint) Values(w *Weight) ([]float32, error) {
-	names := c.names(w.Name)
+	if c.Config.Adapter != nil {
+		return c.adaptedValues(w)
+	}
+	return c.stored(w.Name, w.Rows, w.Width)
+}
+
+func (c *Checkpoint) stored(weight string, rows, width int) ([]float32, error) {
+	names := c.names(weight)
 	var parts [][]float32
 	for _, name := range names {
 		tensor, ok := c.tensors.Tensor(name)
@@ -116,7 +152,7 @@ func (c *Checkpoint) Values(w *Weight) ([]float32, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: tensor %s: %w", c.path, name, err)
 		}
-		if len(values)*len(names) != w.Rows*w.Width || w.Rows > 1 && tensor.Shape[len(tensor.Shape)-1] != w.Width {
+		if len(values)*len(names) != rows*width || len(tensor.Shape) == 2 && tensor.Shape[1] != width {
 			return nil, fmt.Errorf("%s: tensor %s has the shape %v, which does not fit %s", c.path, name, tensor.Shape, configFile)
 		}
 		parts = append(parts, values)
@@ -128,4 +164,9 @@ func (c *Checkpoint) Values(w *Weight) ([]float32, error) {
 }
 
 // Close releases the weights file.
-func (c *Checkpoint) Close() error { return c.tensors.Close() }
+func (c *Checkpoint) Close() error {
+	if c.base != nil {
+		return errors.Join(c.tensors.Close(), c.base.Close())
+	}
+	return c.tensors.Close()
+}

@@ -4,7 +4,10 @@ package models
 import (
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
+	"docmt/corpus/subword"
 	"docmt/internal/graph"
 )
 
@@ -15,7 +18,43 @@ type Family string
 const (
 	T5     Family = "t5"
 	Marian Family = "marian"
+	// Native is the family of every model that docmt has trained.
+	Native Family = "docmt"
 )
+
+// Window says how many sentences a model sees on each side, the current one included.
+type Window struct {
+	Source int `json:"source"`
+	Target int `json:"target"`
+}
+
+// ContextEncoder is how the source sentences before the current one reach the model.
+type ContextEncoder string
+
+const (
+	// Joined puts them in front of the current sentence.
+	Joined ContextEncoder = ""
+	// Hierarchical gives them an encoder of their own, and each decoder layer a second attention,
+	// weighed against the first by attention over the two (Bawden et al., 2018).
+	Hierarchical ContextEncoder = "hierarchical"
+	// Gated encodes them with all but the last encoder layer shared, and gates attention to them
+	// into that last layer (Voita et al., 2018).
+	Gated ContextEncoder = "gated"
+)
+
+// Languages is the one direction that a model translates in.
+type Languages struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Adapter marks a model as a low-rank change to a base model.
+type Adapter struct {
+	Rank int `json:"rank"`
+	// Base is a hub id or a folder, and Checksum the SHA-256 of its weights file.
+	Base     string `json:"base"`
+	Checksum string `json:"checksum"`
+}
 
 // Positions is how a model knows the order of tokens.
 type Positions string
@@ -30,7 +69,7 @@ const (
 
 // Config holds a Transformer's options.
 type Config struct {
-	Family  Family      `json:"family"`
+	Family  Family      `json:"model_type"`
 	Width   int         `json:"width"`
 	Encoder StackConfig `json:"encoder"`
 	Decoder StackConfig `json:"decoder"`
@@ -62,6 +101,26 @@ type Config struct {
 	// Start is the decoder's first input. Masked, unless it is graph.NoToken, is never predicted.
 	Start  int32 `json:"start"`
 	Masked int32 `json:"masked"`
+
+	Window         Window         `json:"window"`
+	ContextEncoder ContextEncoder `json:"context_encoder,omitempty"`
+	// A model with Languages has Prompt before each source sentence.
+	Languages Languages `json:"languages,omitzero"`
+	Prompt    []int32   `json:"prompt,omitempty"`
+	Adapter   *Adapter  `json:"adapter,omitempty"`
+}
+
+// NewConfig returns the options of a new sentence model in the layout of OPUS-MT: post-norm,
+// sinusoidal positions, one tied embedding. It fills in the stacks' vocabularies and head sizes.
+func NewConfig(width int, encoder, decoder StackConfig, tokenizer *subword.Tokenizer) Config {
+	encoder.Vocabulary, encoder.HeadSize = tokenizer.Source.Size(), width/max(encoder.Heads, 1)
+	decoder.Vocabulary, decoder.HeadSize = tokenizer.Target.Size(), width/max(decoder.Heads, 1)
+	return Config{
+		Family: Native, Width: width, Encoder: encoder, Decoder: decoder, Activation: graph.ReLU, Biases: true,
+		Epsilon: marianEpsilon, ScaledAttention: true, Positions: Sinusoidal, MaxTokens: 512,
+		SharedEmbedding: true, TiedOutput: true, EmbeddingScale: float32(math.Sqrt(float64(width))), OutputScale: 1,
+		Start: tokenizer.Target.Pad(), Masked: tokenizer.Target.Pad(), Window: Window{1, 1},
+	}
 }
 
 // StackConfig holds the sizes of an encoder or a decoder.
@@ -79,6 +138,7 @@ const (
 	maxWidth      = 1 << 17
 	maxVocabulary = 1 << 21
 	maxPositions  = 1 << 14
+	maxWindow     = 64
 )
 
 // Validate reports the first option that no Transformer can have.
@@ -87,7 +147,11 @@ func (c *Config) Validate() error {
 		name         string
 		value, limit int
 	}
-	sizes := []size{{"width", c.Width, maxWidth}, {"longest sequence", c.MaxTokens, maxPositions}}
+	sizes := []size{{"width", c.Width, maxWidth}, {"longest sequence", c.MaxTokens, maxPositions},
+		{"source window", c.Window.Source, maxWindow}, {"target window", c.Window.Target, maxWindow}}
+	if c.Adapter != nil {
+		sizes = append(sizes, size{"adapter's rank", c.Adapter.Rank, c.Width})
+	}
 	for _, s := range []StackConfig{c.Encoder, c.Decoder} {
 		sizes = append(sizes, size{"vocabulary size", s.Vocabulary, maxVocabulary}, size{"number of layers", s.Layers, maxLayers},
 			size{"number of heads", s.Heads, maxLayers}, size{"head size", s.HeadSize, maxWidth}, size{"feed-forward width", s.FeedForward, maxWidth})
@@ -101,7 +165,21 @@ func (c *Config) Validate() error {
 			return fmt.Errorf("the %s is %d, and must be from 1 to %d", s.name, s.value, s.limit)
 		}
 	}
+	return c.validateOptions()
+}
+
+var activations = []graph.Activation{graph.ReLU, graph.GELU, graph.GELUTanh, graph.Swish}
+
+func (c *Config) validateOptions() error {
 	switch tokens := int32(c.Decoder.Vocabulary); {
+	case !slices.Contains(activations, c.Activation):
+		return fmt.Errorf("the activation %q is none of %v", c.Activation, activations)
+	case !slices.Contains([]ContextEncoder{Joined, Hierarchical, Gated}, c.ContextEncoder):
+		return fmt.Errorf("the context encoder %q is neither %s nor %s", c.ContextEncoder, Hierarchical, Gated)
+	case c.ContextEncoder != Joined && c.Window.Source < 2:
+		return errors.New("a context encoder needs a source window of at least 2")
+	case slices.ContainsFunc(c.Prompt, func(id int32) bool { return id < 0 || int(id) >= c.Encoder.Vocabulary }):
+		return errors.New("the prompt is outside the vocabulary")
 	case c.Positions != Relative && c.Positions != Sinusoidal:
 		return fmt.Errorf("positions %q are neither %s nor %s", c.Positions, Sinusoidal, Relative)
 	case c.Start < 0 || c.Start >= tokens || c.Masked < graph.NoToken || c.Masked >= tokens:
@@ -116,7 +194,7 @@ func (c *Config) Validate() error {
 // Models leave things out well before MaxTokens, because they have seen few sentences that long.
 func (c *Config) SentenceTokens() int {
 	trusted := 200
-	if c.Family == T5 {
+	if c.Positions == Relative { // T5 and its fine-tunes
 		trusted = 100
 	}
 	return min(trusted, c.MaxTokens/2)

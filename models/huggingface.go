@@ -69,7 +69,7 @@ func (c *Checkpoint) describeT5(data []byte) error {
 		Family: T5, Width: hf.Width, Encoder: stack, Decoder: stack, Gated: gated, PreNorm: true, RMSNorm: true, Epsilon: hf.Epsilon,
 		Positions: Relative, MaxTokens: t5MaxTokens, RelativeBuckets: hf.Buckets, RelativeDistance: hf.Distance,
 		SharedEmbedding: true, TiedOutput: original || !c.has("lm_head.weight"), EmbeddingScale: 1, OutputScale: 1,
-		Start: hf.Start, Masked: graph.NoToken,
+		Start: hf.Start, Masked: graph.NoToken, Window: Window{1, 1},
 	}
 	c.Config.Decoder.Layers = cmp.Or(hf.DecoderLayers, hf.Layers)
 	if original {
@@ -108,6 +108,8 @@ func (c *Checkpoint) t5Tensors(weight string) []string {
 	})
 }
 
+const marianEpsilon = 1e-5
+
 // marianConfig is the part of transformers' MarianConfig that decides what the model computes.
 type marianConfig struct {
 	Vocabulary         int    `json:"vocab_size"`
@@ -140,10 +142,11 @@ func (c *Checkpoint) describeMarian(data []byte) error {
 		return StackConfig{Vocabulary: vocabulary, Layers: layers, Heads: heads, HeadSize: hf.Width / max(heads, 1), FeedForward: feedForward}
 	}
 	c.Config = Config{
-		Family: Marian, Width: hf.Width, Biases: true, Epsilon: 1e-5, ScaledAttention: true, Positions: Sinusoidal, MaxTokens: hf.Positions,
+		Family: Marian, Width: hf.Width, Biases: true, Epsilon: marianEpsilon, ScaledAttention: true, Positions: Sinusoidal, MaxTokens: hf.Positions,
 		Encoder:         stack(hf.Vocabulary, hf.EncoderLayers, hf.EncoderHeads, hf.EncoderFeedForward),
 		Decoder:         stack(hf.DecoderVocabulary, hf.DecoderLayers, hf.DecoderHeads, hf.DecoderFeedForward),
 		SharedEmbedding: hf.Shared, TiedOutput: hf.Tied, EmbeddingScale: 1, OutputScale: 1, Start: hf.Start, Masked: hf.Pad,
+		Window: Window{1, 1},
 	}
 	if hf.ScaleEmbedding {
 		c.Config.EmbeddingScale = float32(math.Sqrt(float64(hf.Width)))

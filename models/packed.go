@@ -32,11 +32,7 @@ type Loaded struct {
 
 // Close releases the weights.
 func (l *Loaded) Close() error {
-	for _, w := range l.Weights {
-		if w.Data != nil {
-			w.Data.Free()
-		}
-	}
+	l.Free()
 	return l.file.Close()
 }
 

@@ -13,6 +13,12 @@ import (
 // Prompt returns the tokens that go before each source sentence to ask for a translation from
 // one language into another: T5's task prefix, or the tag of a Marian model with several targets.
 func (c *Checkpoint) Prompt(from, to string) ([]int32, error) {
+	if own := c.Config.Languages; own != (Languages{}) {
+		if !sameLanguage(from, own.From) || !sameLanguage(to, own.To) {
+			return nil, fmt.Errorf("the model translates only from %s to %s", own.From, own.To)
+		}
+		return c.Config.Prompt, nil
+	}
 	if c.Config.Family != T5 {
 		return c.languageTag(to)
 	}
@@ -29,6 +35,13 @@ func (c *Checkpoint) Prompt(from, to string) ([]int32, error) {
 		names = append(names, display.English.Languages().Name(base))
 	}
 	return c.Tokenizer.Source.Encode(fmt.Sprintf("translate %s to %s:", names...)), nil
+}
+
+// sameLanguage also accepts a language that was not given.
+func sameLanguage(given, own string) bool {
+	a, _ := language.Make(given).Base()
+	b, _ := language.Make(own).Base()
+	return given == "" || a == b
 }
 
 func (c *Checkpoint) languageTag(to string) ([]int32, error) {

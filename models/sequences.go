@@ -53,7 +53,7 @@ func (s *Sequences) Reset() {
 // Cache holds keys and values for each decoder layer, a row for each slot.
 type Cache []*graph.State
 
-// NewCache returns an empty cache that fits the decoder's self-attention or its memory.
+// NewCache returns an empty cache that fits the decoder's self-attention, or one of its memories.
 func (m *Transformer) NewCache() Cache {
 	var cache Cache
 	for _, layer := range m.Decoder.Layers {

@@ -1,8 +1,6 @@
 package models
 
 import (
-	"math"
-
 	"docmt/internal/graph"
 )
 
@@ -11,9 +9,13 @@ import (
 type Transformer struct {
 	Config           Config
 	Encoder, Decoder Stack
-	Output           Linear
+	// Context encodes the earlier sentences, in a model with a context encoder.
+	Context *Stack
+	Output  *Linear
 	// Weights lists every parameter once.
 	Weights []*Weight
+
+	linears []*Linear // those of the layers
 }
 
 // Stack is an encoder or a decoder.
@@ -27,28 +29,35 @@ type Stack struct {
 
 // Layer is one block of a stack. Only a decoder's has Cross.
 type Layer struct {
-	Self        Attention
-	Cross       *Attention
+	Self, Cross *AttentionSublayer
 	FeedForward FeedForward
 }
 
-// Attention is an attention sublayer. One projection gives the keys and then the values.
+// AttentionSublayer attends to its own stack or to the source and, if it has Context, blends in
+// attention to the context encoder.
+type AttentionSublayer struct {
+	Norm Norm
+	Attention
+	Context *ContextAttention
+}
+
+// Attention is multi-head attention. One projection gives the keys and then the values.
 type Attention struct {
 	Op                      graph.Attention
-	Norm                    Norm
-	Query, KeyValue, Output Linear
+	Query, KeyValue, Output *Linear
 }
 
 // FeedForward is a feed-forward sublayer. Only a gated one has Gate.
 type FeedForward struct {
-	Norm     Norm
-	Up, Down Linear
-	Gate     *Linear
+	Norm           Norm
+	Up, Gate, Down *Linear
 }
 
-// Linear is a projection. Its bias may be nil.
+// Linear is a projection. Its bias may be nil. While an adapter trains, Expand·Reduce is added
+// to its weight.
 type Linear struct {
-	Weight, Bias *graph.Param
+	Weight, Bias   *graph.Param
+	Reduce, Expand *graph.Param
 }
 
 // Norm is a layer normalisation. Its bias may be nil.
@@ -64,31 +73,48 @@ type Pass struct {
 	Seed    *graph.Node
 }
 
-// Memory is what a decoder attends to: each layer's keys and values, and which of them each
-// target row may see.
+// Memory is something that a stack attends to: each layer's keys and values, and which of them
+// each row may see.
 type Memory struct {
 	KeyValues []*graph.Node
 	Layout    *graph.Layout
 }
 
-// Encode returns a row for each source token.
-func (m *Transformer) Encode(pass Pass, source *Sequences) *graph.Node {
-	return forward{pass, &m.Config}.stack(&m.Encoder, source, Memory{}, nil)
+// Encode returns the keys and values that each decoder layer takes from the source and then, in
+// a hierarchical model, from the context.
+func (m *Transformer) Encode(pass Pass, sources *Sources) [][]*graph.Node {
+	f := forward{Pass: pass, config: &m.Config}
+	var context *graph.Node
+	if m.Context != nil {
+		context = f.stack(m.Context, sources.context)
+	}
+	if m.Config.ContextEncoder == Gated {
+		f.context = Memory{m.Encoder.project(context, func(l Layer) *Attention { return l.Self.contextAttention() }), sources.toContext}
+	}
+	memories := [][]*graph.Node{m.Decoder.project(f.stack(&m.Encoder, sources.current), func(l Layer) *Attention { return &l.Cross.Attention })}
+	if m.Config.ContextEncoder == Hierarchical {
+		memories = append(memories, m.Decoder.project(context, func(l Layer) *Attention { return l.Cross.contextAttention() }))
+	}
+	return memories
 }
 
-// Memorize projects encoded rows to the keys and values of each decoder layer.
-func (m *Transformer) Memorize(encoded *graph.Node) []*graph.Node {
-	var keyValues []*graph.Node
-	for _, layer := range m.Decoder.Layers {
-		keyValues = append(keyValues, layer.Cross.KeyValue.apply(encoded, graph.Identity, nil))
+// project returns the keys and values of encoded for each layer that has the attention.
+func (s *Stack) project(encoded *graph.Node, attention func(Layer) *Attention) []*graph.Node {
+	keyValues := make([]*graph.Node, len(s.Layers))
+	for i, layer := range s.Layers {
+		if a := attention(layer); a != nil {
+			keyValues[i] = a.KeyValue.apply(encoded, graph.Identity, nil)
+		}
 	}
 	return keyValues
 }
 
-// Decode returns a row for each target token, ready for the output projection. With a cache,
-// the target's layout lists slots of the cache; without one, rows of the target itself.
-func (m *Transformer) Decode(pass Pass, target *Sequences, memory Memory, cache Cache) *graph.Node {
-	return graph.Scale(forward{pass, &m.Config}.stack(&m.Decoder, target, memory, cache), m.Config.OutputScale)
+// Decode returns a row for each target token, ready for the output projection. The memories are
+// in the order of Encode. With a cache, the target's layout lists slots of the cache; without
+// one, rows of the target itself.
+func (m *Transformer) Decode(pass Pass, target *Sequences, memories []Memory, cache Cache) *graph.Node {
+	f := forward{Pass: pass, config: &m.Config, source: memories[0], context: memories[len(memories)-1], cache: cache}
+	return graph.Scale(f.stack(&m.Decoder, target), m.Config.OutputScale)
 }
 
 // Logits projects decoded rows onto the vocabulary.
@@ -107,96 +133,4 @@ func (m *Transformer) Loss(decoded, targets, weights *graph.Node, smoothing floa
 	g := decoded.Graph()
 	op := graph.CrossEntropy{Smoothing: smoothing, Masked: m.Config.Masked}
 	return op.Apply(decoded, g.Param(m.Output.Weight), g.Param(m.Output.Bias), targets, weights)
-}
-
-// forward builds the layers of one pass.
-type forward struct {
-	Pass
-	config *Config
-}
-
-func (f forward) stack(s *Stack, tokens *Sequences, memory Memory, cache Cache) *graph.Node {
-	g := tokens.Tokens.Graph()
-	var positions, distanceBias *graph.Node
-	if f.config.Positions == Sinusoidal {
-		positions = graph.Select(g.Param(s.Sinusoids), tokens.Positions.Node)
-	} else {
-		distanceBias = graph.Select(g.Param(s.BucketBias), g.Param(s.Buckets))
-	}
-	x := f.dropout(graph.Embed{Scale: f.config.EmbeddingScale}.Apply(g.Param(s.Embedding), tokens.Tokens.Node, positions), nil)
-
-	for i, layer := range s.Layers {
-		x = f.sublayer(x, layer.Self.Norm, layer.Self.Output, func(x *graph.Node) *graph.Node {
-			keyValues := layer.Self.KeyValue.apply(x, graph.Identity, nil)
-			if cache != nil {
-				keyValues = graph.Store{}.Apply(cache[i], keyValues, tokens.Slots.Node)
-			}
-			return layer.Self.attend(x, keyValues, tokens.Layout, distanceBias)
-		})
-		if layer.Cross != nil {
-			x = f.sublayer(x, layer.Cross.Norm, layer.Cross.Output, func(x *graph.Node) *graph.Node {
-				return layer.Cross.attend(x, memory.KeyValues[i], memory.Layout, nil)
-			})
-		}
-		x = f.sublayer(x, layer.FeedForward.Norm, layer.FeedForward.Down, func(x *graph.Node) *graph.Node {
-			return layer.FeedForward.expand(x, f.config.Activation)
-		})
-	}
-	if f.config.PreNorm {
-		x = f.dropout(s.FinalNorm.apply(x), nil)
-	}
-	return x
-}
-
-// sublayer returns x + output(inner(x)), normalised before or after.
-func (f forward) sublayer(x *graph.Node, norm Norm, output Linear, inner func(*graph.Node) *graph.Node) *graph.Node {
-	residual := x
-	if f.config.PreNorm {
-		x = norm.apply(x)
-	}
-	if f.Dropout > 0 {
-		x = f.dropout(output.apply(inner(x), graph.Identity, nil), residual)
-	} else {
-		x = output.apply(inner(x), graph.Identity, residual)
-	}
-	if f.config.PreNorm {
-		return x
-	}
-	return norm.apply(x)
-}
-
-func (f forward) dropout(x, residual *graph.Node) *graph.Node {
-	if f.Dropout == 0 {
-		return x
-	}
-	return graph.Dropout{Rate: f.Dropout}.Apply(x, f.Seed, residual)
-}
-
-func (a *Attention) attend(x, keyValues *graph.Node, layout *graph.Layout, distanceBias *graph.Node) *graph.Node {
-	return a.Op.Apply(a.Query.apply(x, graph.Identity, nil), keyValues, layout, distanceBias)
-}
-
-func (ff *FeedForward) expand(x *graph.Node, activation graph.Activation) *graph.Node {
-	hidden := ff.Up.apply(x, activation, nil)
-	if ff.Gate == nil {
-		return hidden
-	}
-	return graph.Multiply{}.Apply(hidden, ff.Gate.apply(x, graph.Identity, nil))
-}
-
-func (l Linear) apply(x *graph.Node, activation graph.Activation, residual *graph.Node) *graph.Node {
-	g := x.Graph()
-	return graph.Linear{Activation: activation}.Apply(x, g.Param(l.Weight), g.Param(l.Bias), residual)
-}
-
-func (n Norm) apply(x *graph.Node) *graph.Node {
-	g := x.Graph()
-	return n.Op.Apply(x, g.Param(n.Gain), g.Param(n.Bias))
-}
-
-func attentionScale(config *Config, headSize int) float32 {
-	if config.ScaledAttention {
-		return float32(1 / math.Sqrt(float64(headSize)))
-	}
-	return 1
 }

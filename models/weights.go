@@ -2,6 +2,7 @@ package models
 
 import (
 	"fmt"
+	"math"
 
 	"docmt/internal/graph"
 )
@@ -15,6 +16,11 @@ const (
 	Embedding
 	Gain
 	Bias
+	// Opening lets a context encoder's result in: see ContextAttention.
+	Opening
+	// Reduction and Expansion are the two factors of an adapter.
+	Reduction
+	Expansion
 	// Constant is computed from the configuration, and is in no checkpoint.
 	Constant
 )
@@ -23,6 +29,11 @@ const (
 type Weight struct {
 	graph.Param
 	Role Role
+	// LearningScale multiplies the learning rate. Pretrained tensors differ in size by orders of
+	// magnitude, and each must move in proportion to its own.
+	LearningScale float32
+	// fixedRow, unless it is zero, is one more than the row that must not learn.
+	fixedRow int
 	// compute gives a Constant's bytes.
 	compute func() []byte
 }
@@ -35,7 +46,8 @@ func NewTransformer(config Config) (*Transformer, error) {
 	m := &Transformer{Config: config}
 	m.Encoder = m.newStack("encoder", config.Encoder, false)
 	m.Decoder = m.newStack("decoder", config.Decoder, true)
-	m.Output.Weight = m.Decoder.Embedding
+	m.addContextEncoder()
+	m.Output = &Linear{Weight: m.Decoder.Embedding}
 	if !config.TiedOutput {
 		m.Output.Weight = m.newWeight("output.weight", Projection, config.Decoder.Vocabulary, config.Width)
 	}
@@ -71,26 +83,37 @@ func (m *Transformer) newStack(name string, size StackConfig, decoder bool) Stac
 		s.Sinusoids = m.newConstant("sinusoids", graph.Tensor{Rows: c.MaxTokens, Width: c.Width},
 			func() []byte { return graph.Bytes(sinusoids(c.MaxTokens, c.Width)) })
 	}
-	for i := range size.Layers {
-		prefix := fmt.Sprintf("%s.%d.", name, i)
-		layer := Layer{Self: *m.newAttention(prefix+"self", size, decoder)}
-		if decoder {
-			layer.Cross = m.newAttention(prefix+"cross", size, false)
-		}
-		layer.FeedForward = m.newFeedForward(prefix+"feed_forward", size.FeedForward)
-		s.Layers = append(s.Layers, layer)
-	}
-	if c.PreNorm {
-		s.FinalNorm = m.newNorm(name + ".norm")
-	}
+	m.addLayers(&s, name, size, decoder)
 	return s
 }
 
-func (m *Transformer) newAttention(name string, size StackConfig, causal bool) *Attention {
-	width, inner := m.Config.Width, size.Heads*size.HeadSize
-	return &Attention{
-		Op:       graph.Attention{Heads: size.Heads, Scale: attentionScale(&m.Config, size.HeadSize), Causal: causal},
-		Norm:     m.newNorm(name + ".norm"),
+func layerName(stack string, layer int) string { return fmt.Sprintf("%s.%d.", stack, layer) }
+
+// addLayers completes a stack.
+func (m *Transformer) addLayers(s *Stack, name string, size StackConfig, decoder bool) {
+	sublayer := func(name string, causal bool) *AttentionSublayer {
+		return &AttentionSublayer{Norm: m.newNorm(name + ".norm"), Attention: m.newAttention(name, size, causal)}
+	}
+	for i := len(s.Layers); i < size.Layers; i++ {
+		layer := Layer{Self: sublayer(layerName(name, i)+"self", decoder)}
+		if decoder {
+			layer.Cross = sublayer(layerName(name, i)+"cross", false)
+		}
+		layer.FeedForward = m.newFeedForward(layerName(name, i)+"feed_forward", size.FeedForward)
+		s.Layers = append(s.Layers, layer)
+	}
+	if m.Config.PreNorm {
+		s.FinalNorm = m.newNorm(name + ".norm")
+	}
+}
+
+func (m *Transformer) newAttention(name string, size StackConfig, causal bool) Attention {
+	width, inner, scale := m.Config.Width, size.Heads*size.HeadSize, 1.0
+	if m.Config.ScaledAttention {
+		scale /= math.Sqrt(float64(size.HeadSize))
+	}
+	return Attention{
+		Op:       graph.Attention{Heads: size.Heads, Scale: float32(scale), Causal: causal},
 		KeyValue: m.newLinear(name+".key_value", width, 2*inner),
 		Query:    m.newLinear(name+".query", width, inner),
 		Output:   m.newLinear(name+".output", inner, width),
@@ -100,17 +123,18 @@ func (m *Transformer) newAttention(name string, size StackConfig, causal bool) *
 func (m *Transformer) newFeedForward(name string, inner int) FeedForward {
 	ff := FeedForward{Norm: m.newNorm(name + ".norm"), Up: m.newLinear(name+".up", m.Config.Width, inner)}
 	if m.Config.Gated {
-		ff.Gate = new(m.newLinear(name+".gate", m.Config.Width, inner))
+		ff.Gate = m.newLinear(name+".gate", m.Config.Width, inner)
 	}
 	ff.Down = m.newLinear(name+".down", inner, m.Config.Width)
 	return ff
 }
 
-func (m *Transformer) newLinear(name string, in, out int) Linear {
-	l := Linear{Weight: m.newWeight(name+".weight", Projection, out, in)}
+func (m *Transformer) newLinear(name string, in, out int) *Linear {
+	l := &Linear{Weight: m.newWeight(name+".weight", Projection, out, in)}
 	if m.Config.Biases {
 		l.Bias = m.newWeight(name+".bias", Bias, 1, out)
 	}
+	m.linears = append(m.linears, l)
 	return l
 }
 

@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 
 	"docmt/context/system"
+	"docmt/context/window"
+	"docmt/internal/graph"
 	"docmt/models/search"
 )
 
@@ -48,36 +50,34 @@ func (s *System) Score(ctx context.Context, items []system.Item) ([][]float64, e
 	return scores, nil
 }
 
-// group gathers candidates by source, in groups of bounded size.
+// group gathers candidates by what the encoders read, in groups of bounded size.
 func (s *System) group(items []system.Item) ([]search.Group, [][]place, error) {
 	var groups []search.Group
-	places, open := make([][]place, len(items)), map[string]int{}
+	places, open := make([][]place, len(items)), map[[2]string]int{}
 	for i, item := range items {
+		context, sentence := s.encodeContext(item.Context), s.model.Tokenizer.Source.Encode(item.Source)
 		for _, candidate := range item.Candidates {
-			at, ok := open[item.Source]
-			if !ok || tokensIn(groups[at]) > scoringTokens {
-				source, err := s.source(item.Source)
-				if err != nil {
-					return nil, nil, err
-				}
-				at, groups = len(groups), append(groups, search.Group{Source: source})
-				open[item.Source] = at
-			}
-			target, err := s.target(candidate)
+			example, err := s.example(context, window.Pair{Source: sentence, Target: s.model.Tokenizer.Target.Encode(candidate)}, item.Source)
 			if err != nil {
 				return nil, nil, err
 			}
+			key := [2]string{string(graph.Bytes(example.Source.Tokens)), string(graph.Bytes(example.Source.Context))}
+			at, ok := open[key]
+			if !ok || tokensIn(groups[at]) > scoringTokens {
+				at, groups = len(groups), append(groups, search.Group{Source: example.Source})
+				open[key] = at
+			}
 			places[i] = append(places[i], place{at, len(groups[at].Targets)})
-			groups[at].Targets = append(groups[at].Targets, append(target, s.model.Tokenizer.Target.EOS()))
+			groups[at].Targets = append(groups[at].Targets, search.Target{Prefix: example.Prefix, Tokens: example.Target})
 		}
 	}
 	return groups, places, nil
 }
 
 func tokensIn(group search.Group) int {
-	tokens := len(group.Source) + len(group.Prefix)
+	tokens := group.Source.Len()
 	for _, target := range group.Targets {
-		tokens += len(target)
+		tokens += len(target.Prefix) + len(target.Tokens)
 	}
 	return tokens
 }

@@ -6,10 +6,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"docmt/context/system"
+	"docmt/context/window"
 	"docmt/corpus/subword"
 	"docmt/internal/graph"
 	"docmt/models"
@@ -20,19 +20,22 @@ import (
 type Model struct {
 	Transformer *models.Transformer
 	Tokenizer   *subword.Tokenizer
-	// Prompt goes before each source sentence.
-	Prompt []int32
+	// NoContext keeps the model's window empty.
+	NoContext bool
 	// Beam is the default for system.Search.Beam.
 	Beam      int
 	Signature string
 }
 
-// System translates each sentence by itself. Concurrent calls take turns.
+// System translates each sentence in its model's window. Concurrent calls take turns.
 type System struct {
-	model Model
+	model  Model
+	window *window.Window
 
 	turn  sync.Mutex
 	lanes []lane
+	// laneCount can be read out of turn.
+	laneCount int
 }
 
 var _ system.System = (*System)(nil)
@@ -44,9 +47,13 @@ type lane struct {
 }
 
 // New returns a system that runs model on all of devices at once.
-func New(model Model, devices []graph.Device) *System {
-	s := &System{model: model}
+func New(model Model, devices []graph.Device) (*System, error) {
 	config := model.Transformer.Config
+	frames, err := window.New(config, model.Tokenizer)
+	if err != nil {
+		return nil, err
+	}
+	s := &System{model: model, window: frames, laneCount: len(devices)}
 	tokens := search.Tokens{Start: config.Start, End: model.Tokenizer.Target.EOS(), Masked: config.Masked}
 	for _, device := range devices {
 		s.lanes = append(s.lanes, lane{
@@ -54,7 +61,7 @@ func New(model Model, devices []graph.Device) *System {
 			scorer:   search.NewScorer(model.Transformer, device),
 		})
 	}
-	return s
+	return s, nil
 }
 
 // Signature names the model and its settings.
@@ -87,22 +94,34 @@ func (s *System) onEveryLane(work func(lane) error) error {
 	return cmp.Or(errs...)
 }
 
-// source returns the encoder's input for a sentence.
-func (s *System) source(sentence string) ([]int32, error) {
-	vocabulary := s.model.Tokenizer.Source
-	tokens := slices.Concat(s.model.Prompt, vocabulary.Encode(sentence), []int32{vocabulary.EOS()})
-	return tokens, s.checkLength(sentence, len(tokens))
-}
-
-// target returns the tokens of a translation, without its end token.
-func (s *System) target(sentence string) ([]int32, error) {
-	tokens := s.model.Tokenizer.Target.Encode(sentence)
-	return tokens, s.checkLength(sentence, len(tokens)+1)
-}
-
-func (s *System) checkLength(sentence string, tokens int) error {
-	if limit := s.model.Transformer.Config.MaxTokens; tokens > limit {
-		return fmt.Errorf("the text that starts %.40q has %d tokens, and the model takes at most %d", sentence, tokens, limit)
+// reach returns how many earlier sentences, and how many earlier translations, the system uses.
+func (s *System) reach() (sentences, translations int) {
+	if s.model.NoContext {
+		return 0, 0
 	}
-	return nil
+	return s.window.Reach(), s.window.TargetReach()
+}
+
+// encodeContext returns the tokens of the sentences of context that are within reach.
+func (s *System) encodeContext(context []system.Pair) []window.Pair {
+	reach, _ := s.reach()
+	var pairs []window.Pair
+	for _, pair := range context[max(len(context)-reach, 0):] {
+		pairs = append(pairs, window.Pair{Source: s.model.Tokenizer.Source.Encode(pair.Source), Target: s.model.Tokenizer.Target.Encode(pair.Target)})
+	}
+	return pairs
+}
+
+// example frames a sentence with its translation, or with the start of one, leaving out as much
+// context as it takes to fit.
+func (s *System) example(context []window.Pair, current window.Pair, text string) (models.Example, error) {
+	for ; ; context = context[1:] {
+		if example, fits := s.window.Example(context, current, window.Noise{}, nil); fits {
+			return example, nil
+		}
+		if len(context) == 0 {
+			return models.Example{}, fmt.Errorf("the text that starts %.40q has %d tokens, which with its end and prompt is over the model's limit of %d",
+				text, max(len(current.Source), len(current.Target)), s.model.Transformer.Config.MaxTokens)
+		}
+	}
 }

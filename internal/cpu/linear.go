@@ -13,6 +13,18 @@ var selfGates = map[graph.Activation][2]float32{
 	graph.GELUTanh: {2 * math.Sqrt2 / math.SqrtPi, 2 * math.Sqrt2 / math.SqrtPi * 0.044715},
 }
 
+// curves holds the rarer activations, which have no vector kernel.
+var curves = map[graph.Activation]struct{ value, slope func(float64) float64 }{
+	graph.GELU: {
+		func(x float64) float64 { return x * normalCDF(x) },
+		func(x float64) float64 { return normalCDF(x) + x*math.Exp(-x*x/2)/(math.Sqrt2*math.SqrtPi) },
+	},
+	graph.Sigmoid: {sigmoid, func(x float64) float64 { s := sigmoid(x); return s * (1 - s) }},
+}
+
+func normalCDF(x float64) float64 { return math.Erfc(-x/math.Sqrt2) / 2 }
+func sigmoid(x float64) float64   { return 1 / (1 + math.Exp(-x)) }
+
 func (d *Device) linear(op graph.Linear, in, out []graph.Tensor) {
 	y, before := view(out[0]), view(out[1])
 	if before.data == nil {
@@ -25,22 +37,22 @@ func (d *Device) linear(op graph.Linear, in, out []graph.Tensor) {
 		return
 	}
 	gate, gated := selfGates[op.Activation]
+	curve := curves[op.Activation]
 	d.pool.eachRow(y.rows, y.width, func(_ *worker, i int) {
 		if gated {
 			d.kernels.SelfGate(y.row(i), before.row(i), gate[0], gate[1])
 			return
 		}
 		for j, x := range before.row(i) {
-			y.row(i)[j] = x * normalCDF(x)
+			y.row(i)[j] = float32(curve.value(float64(x)))
 		}
 	})
 }
 
-func normalCDF(x float32) float32 { return float32(math.Erfc(float64(-x)/math.Sqrt2) / 2) }
-
 func (d *Device) activationGrad(op graph.ActivationGrad, in, out []graph.Tensor) {
 	x, grad, result := view(in[0]), view(in[1]), view(out[0])
 	gate, gated := selfGates[op.Activation]
+	curve := curves[op.Activation]
 	d.pool.eachRow(x.rows, x.width, func(_ *worker, i int) {
 		switch {
 		case op.Activation == graph.ReLU:
@@ -49,8 +61,7 @@ func (d *Device) activationGrad(op graph.ActivationGrad, in, out []graph.Tensor)
 			d.kernels.SelfGateGrad(result.row(i), x.row(i), grad.row(i), gate[0], gate[1])
 		default:
 			for j, v := range x.row(i) {
-				density := float32(math.Exp(float64(-v*v/2)) / (math.Sqrt2 * math.SqrtPi))
-				result.row(i)[j] = grad.row(i)[j] * (normalCDF(v) + v*density)
+				result.row(i)[j] = grad.row(i)[j] * float32(curve.slope(float64(v)))
 			}
 		}
 	})

@@ -71,7 +71,7 @@ func (d *Device) crossEntropy(op graph.CrossEntropy, in, out []graph.Tensor) err
 		})
 		total += float64(d.kernels.Sum(losses[:logits.rows]))
 		if forWeight.data != nil {
-			d.weightGrad(logits, x.between(first, end), forWeight)
+			d.weightGrad(logits.part(0, logits.width-forWeight.rows, logits.rows, forWeight.rows), x.between(first, end), forWeight)
 		}
 		if forBias.data != nil {
 			d.columnSum(logits, forBias.data)

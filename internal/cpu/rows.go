@@ -18,9 +18,12 @@ func (d *Device) embed(op graph.Embed, in, out []graph.Tensor) {
 
 func (d *Device) embedGrad(op graph.EmbedGrad, in, out []graph.Tensor) {
 	grad, table := view(in[2]), view(out[0])
+	frozen := in[0].Rows - table.rows
 	for i, id := range ints(in[1]) {
-		sums := table.row(int(id))
-		d.kernels.Combine(sums, sums, grad.row(i), 1, op.Scale, 0)
+		if int(id) >= frozen {
+			sums := table.row(int(id) - frozen)
+			d.kernels.Combine(sums, sums, grad.row(i), 1, op.Scale, 0)
+		}
 	}
 }
 

@@ -54,7 +54,7 @@ func Backward(loss *Node) ([]*Node, error) {
 type gradientOf struct{ param *Param }
 
 func (h gradientOf) tensor() Tensor {
-	return Tensor{Rows: h.param.Rows, Width: h.param.Width, Data: h.param.Gradient}
+	return Tensor{Rows: h.param.Rows - h.param.FrozenRows, Width: h.param.Width, Data: h.param.Gradient}
 }
 
 // terms returns the summands of a gradient that gorgonia has added up.

@@ -21,9 +21,18 @@ func (g *Graph) leaf(l leaf) *Node {
 type Param struct {
 	Name string
 	Tensor
-	// Gradient has the weight's shape, and every backward pass adds to it.
+	// Gradient has the shape of Learned, and every backward pass adds to it.
 	// A parameter without one is frozen.
 	Gradient Buffer
+	// FrozenRows at the start of a vocabulary table have no gradient, so that added rows can
+	// learn alone. Embed and CrossEntropy honour it.
+	FrozenRows int
+}
+
+// Learned returns the rows that Gradient covers.
+func (p *Param) Learned() Tensor {
+	rowBytes := p.Width * elementBytes
+	return Tensor{Rows: p.Rows - p.FrozenRows, Width: p.Width, Data: p.Data.Slice(p.FrozenRows*rowBytes, p.Rows*rowBytes)}
 }
 
 func (p *Param) tensor() Tensor { return p.Tensor }

@@ -8,11 +8,17 @@ type Add struct {
 	A, B float32
 }
 
-// Sum returns a + b.
-func Sum(a, b *Node) *Node {
-	mustMatch(Add{}, a.width, b.width)
-	return apply(Add{1, 1}, a, b)[0]
+// Apply adds the op to a's graph.
+func (op Add) Apply(a, b *Node) *Node {
+	mustMatch(op, a.width, b.width)
+	return apply(op, a, b)[0]
 }
+
+// Sum returns a + b.
+func Sum(a, b *Node) *Node { return Add{1, 1}.Apply(a, b) }
+
+// Difference returns a - b.
+func Difference(a, b *Node) *Node { return Add{1, -1}.Apply(a, b) }
 
 // Scale returns factor·x.
 func Scale(x *Node, factor float32) *Node {

@@ -12,6 +12,7 @@ const (
 	GELU     Activation = "gelu"
 	GELUTanh Activation = "gelu_tanh"
 	Swish    Activation = "swish"
+	Sigmoid  Activation = "sigmoid"
 )
 
 // Linear computes activation(x·weightᵀ + bias + residual).

@@ -24,7 +24,7 @@ func (op Embed) gradients(c *call, grad *Node) []*Node {
 // EmbedGrad is the backward pass of Embed. It needs the table only for its shape.
 //
 //	in:  table [v, w], ids [n, 1] int32, grad [n, w]
-//	out: added to: [v, w]
+//	out: added to: [v, w], or only its last rows
 type EmbedGrad Embed
 
 func (EmbedGrad) outputs(in []*Node) []shape { return []shape{sumLike(in[0])} }

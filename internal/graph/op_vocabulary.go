@@ -25,7 +25,7 @@ func (LogProb) outputs(in []*Node) []shape { return []shape{{width: 1, rowsOf: i
 // must be the loss itself, and any scaling belongs in the weights.
 //
 //	in:  x [n, w], weight [v, w], bias [1, v]?, targets [n, 1] int32, weights [n, 1]
-//	out: loss [1, 1], for x [n, w]; added to: for weight [v, w], for bias [1, v]
+//	out: loss [1, 1], for x [n, w]; added to: for weight [v, w] or only its last rows, for bias [1, v]
 type CrossEntropy struct {
 	Smoothing float32
 	Masked    int32

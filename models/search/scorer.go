@@ -10,9 +10,13 @@ import (
 
 // Group is a source with the targets to score against it.
 type Group struct {
-	// Source and each of Targets end with the end token. Prefix comes before every target, unscored.
-	Source, Prefix []int32
-	Targets        [][]int32
+	Source  models.Source
+	Targets []Target
+}
+
+// Target is a translation to score. Tokens end with the end token; Prefix comes before them, unscored.
+type Target struct {
+	Prefix, Tokens []int32
 }
 
 // Scorer computes the log-probabilities of given targets. Each source is encoded once, and
@@ -21,8 +25,7 @@ type Scorer struct {
 	start   int32
 	program *graph.Program
 
-	source, target   *models.Sequences
-	memory           *graph.Layout
+	batch            *models.Batch
 	outputs, choices *graph.Input[int32]
 	logProbs         *graph.Node
 }
@@ -30,13 +33,8 @@ type Scorer struct {
 // NewScorer returns a scorer for a translation model.
 func NewScorer(model *models.Transformer, device graph.Device) *Scorer {
 	g := graph.New()
-	s := &Scorer{
-		start: model.Config.Start, source: models.NewSequences(g), target: models.NewSequences(g),
-		memory: g.Layout(), outputs: g.Ints(1), choices: g.Ints(2),
-	}
-	memory := models.Memory{KeyValues: model.Memorize(model.Encode(models.Pass{}, s.source)), Layout: s.memory}
-	decoded := model.Decode(models.Pass{}, s.target, memory, nil)
-	s.logProbs = model.LogProbs(graph.Select(decoded, s.outputs.Node), s.choices.Node)
+	s := &Scorer{start: model.Config.Start, batch: model.NewBatch(g), outputs: g.Ints(1), choices: g.Ints(2)}
+	s.logProbs = model.LogProbs(graph.Select(s.batch.Decode(models.Pass{}), s.outputs.Node), s.choices.Node)
 	s.program = graph.Compile(device, s.logProbs)
 	return s
 }
@@ -52,9 +50,7 @@ type choice struct {
 
 // Score returns the log-probability of each target of each group, from one batch.
 func (s *Scorer) Score(groups []Group) ([][]float64, error) {
-	s.source.Reset()
-	s.target.Reset()
-	s.memory.Reset()
+	s.batch.Reset()
 	s.outputs.Reset()
 	s.choices.Reset()
 
@@ -62,9 +58,8 @@ func (s *Scorer) Score(groups []Group) ([][]float64, error) {
 	var choices []choice
 	for i, group := range groups {
 		totals[i] = make([]float64, len(group.Targets))
-		first := s.target.Len()
 		choices = s.addTargets(choices, group, totals[i])
-		s.memory.Add(s.target.Len()-first, s.source.Add(group.Source, nil))
+		s.batch.AddSource(group.Source)
 	}
 	slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Compare(a.row, b.row) })
 	for i, c := range choices {
@@ -85,23 +80,22 @@ func (s *Scorer) Score(groups []Group) ([][]float64, error) {
 // addTargets lays a group's targets out as a tree. In sorted order, each shares the most with
 // the one before it.
 func (s *Scorer) addTargets(choices []choice, group Group, totals []float64) []choice {
-	order := make([]int, len(group.Targets))
-	for i := range order {
-		order[i] = i
+	order, inputs := make([]int, len(group.Targets)), make([][]int32, len(group.Targets))
+	for i, target := range group.Targets {
+		order[i], inputs[i] = i, slices.Concat([]int32{s.start}, target.Prefix, target.Tokens[:len(target.Tokens)-1])
 	}
-	slices.SortFunc(order, func(a, b int) int { return slices.Compare(group.Targets[a], group.Targets[b]) })
+	slices.SortFunc(order, func(a, b int) int { return slices.Compare(inputs[a], inputs[b]) })
 
 	var previous, rows []int32
 	for _, i := range order {
-		target := group.Targets[i]
-		inputs := slices.Concat([]int32{s.start}, group.Prefix, target[:len(target)-1])
 		shared := 0
-		for shared < min(len(inputs), len(previous)) && inputs[shared] == previous[shared] {
+		for shared < min(len(inputs[i]), len(previous)) && inputs[i][shared] == previous[shared] {
 			shared++
 		}
-		previous, rows = inputs, s.target.Add(inputs[shared:], rows[:shared])
-		for j, token := range target {
-			choices = append(choices, choice{rows[len(group.Prefix)+j], token, &totals[i]})
+		previous, rows = inputs[i], s.batch.Target.Add(inputs[i][shared:], rows[:shared])
+		target := group.Targets[i]
+		for j, token := range target.Tokens {
+			choices = append(choices, choice{rows[len(target.Prefix)+j], token, &totals[i]})
 		}
 	}
 	return choices

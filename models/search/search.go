@@ -32,8 +32,9 @@ type Tokens struct {
 
 // Job is one sentence to translate.
 type Job struct {
-	// Source ends with its end token. Prefix is forced, and is no part of the results.
-	Source, Prefix []int32
+	Source models.Source
+	// Prefix is forced, and is no part of the results.
+	Prefix []int32
 	// MinLength and MaxLength bound the tokens after the prefix, the end token not counted.
 	MinLength, MaxLength int
 	// Seed decides the draws when sampling, whatever else is in the batch.
@@ -154,7 +155,7 @@ func (s *Searcher) release(b *beam) {
 func (s *Searcher) refill(queue Queue) error {
 	rows, tokens := 0, 0
 	for _, b := range s.beams {
-		rows, tokens = rows+len(b.live), tokens+len(b.job.Source)+len(b.job.Prefix)
+		rows, tokens = rows+len(b.live), tokens+b.job.Source.Len()+len(b.job.Prefix)
 	}
 	if rows > batchRows-refillRows {
 		return nil
@@ -166,7 +167,7 @@ func (s *Searcher) refill(queue Queue) error {
 			break
 		}
 		jobs, s.beams = append(jobs, job), append(s.beams, newBeam(job, done, s.tokens.Start))
-		rows, tokens = rows+s.options.Beam, tokens+len(job.Source)+len(job.Prefix)
+		rows, tokens = rows+s.options.Beam, tokens+job.Source.Len()+len(job.Prefix)
 	}
 	if len(jobs) == 0 {
 		return nil

@@ -5,30 +5,39 @@ import (
 	"docmt/models"
 )
 
-// transformerStepper keeps a Transformer's two caches: the target's keys and values, and those
-// of the encoded sources.
+// transformerStepper keeps a Transformer's caches: the target's keys and values, and those of
+// what its encoders have read.
 type transformerStepper struct {
 	model  *models.Transformer
 	device graph.Device
 
-	encoder *graph.Program
-	source  *models.Sequences
+	encoder  *graph.Program
+	sources  *models.Sources
+	memories []*memory
+	cache    models.Cache
+}
 
-	cache, memory models.Cache
-	memoryLayout  *graph.Layout
-	memorySlots   slotPool
-	slotsOf       map[*Job][]int32
+// memory holds an encoder's keys and values for the jobs in the batch.
+type memory struct {
+	cache   models.Cache
+	slots   slotPool
+	slotsOf map[*Job][]int32
+	// newSlots is an input of the encoder, and layout of the step.
+	newSlots *graph.Input[int32]
+	layout   *graph.Layout
 }
 
 // NewStepper returns the stepper of a translation model.
 func NewStepper(model *models.Transformer, device graph.Device) Stepper {
-	s := &transformerStepper{
-		model: model, device: device, source: models.NewSequences(graph.New()),
-		cache: model.NewCache(), memory: model.NewCache(), slotsOf: map[*Job][]int32{},
-	}
-	stores := model.Memorize(model.Encode(models.Pass{}, s.source))
-	for i, keyValues := range stores {
-		stores[i] = graph.Store{}.Apply(s.memory[i], keyValues, s.source.Slots.Node)
+	g := graph.New()
+	s := &transformerStepper{model: model, device: device, sources: model.NewSources(g), cache: model.NewCache()}
+	var stores []*graph.Node
+	for _, layers := range model.Encode(models.Pass{}, s.sources) {
+		m := &memory{cache: model.NewCache(), slotsOf: map[*Job][]int32{}, newSlots: g.Ints(1)}
+		for i, keyValues := range layers {
+			stores = append(stores, graph.Store{}.Apply(m.cache[i], keyValues, m.newSlots.Node))
+		}
+		s.memories = append(s.memories, m)
 	}
 	s.encoder = graph.Compile(device, stores...)
 	return s
@@ -36,40 +45,53 @@ func NewStepper(model *models.Transformer, device graph.Device) Stepper {
 
 func (s *transformerStepper) Logits(target *models.Sequences, outputs *graph.Node) *graph.Node {
 	g := outputs.Graph()
-	s.memoryLayout = g.Layout()
-	memory := models.Memory{Layout: s.memoryLayout}
-	for _, state := range s.memory {
-		memory.KeyValues = append(memory.KeyValues, g.State(state))
+	memories := make([]models.Memory, len(s.memories))
+	for i, m := range s.memories {
+		m.layout = g.Layout()
+		memories[i].Layout = m.layout
+		for _, state := range m.cache {
+			memories[i].KeyValues = append(memories[i].KeyValues, g.State(state))
+		}
 	}
-	return s.model.Logits(graph.Select(s.model.Decode(models.Pass{}, target, memory, s.cache), outputs))
+	return s.model.Logits(graph.Select(s.model.Decode(models.Pass{}, target, memories, s.cache), outputs))
 }
 
 func (s *transformerStepper) Admit(jobs []*Job) error {
-	s.source.Reset()
-	for _, job := range jobs {
-		s.source.Add(job.Source, nil)
-		slots := make([]int32, len(job.Source))
-		for i := range slots {
-			slots[i] = s.memorySlots.take()
-		}
-		s.source.Slots.Append(slots...)
-		s.slotsOf[job] = slots
+	s.sources.Reset()
+	for _, m := range s.memories {
+		m.newSlots.Reset()
 	}
-	if err := s.memory.Reserve(s.device, s.memorySlots.size); err != nil {
-		return err
+	for _, job := range jobs {
+		for i, rows := range s.sources.Add(job.Source) {
+			m, slots := s.memories[i], make([]int32, len(rows))
+			for j := range slots {
+				slots[j] = m.slots.take()
+			}
+			m.newSlots.Append(slots...)
+			m.slotsOf[job] = slots
+		}
+	}
+	for _, m := range s.memories {
+		if err := m.cache.Reserve(s.device, m.slots.size); err != nil {
+			return err
+		}
 	}
 	return s.encoder.Run()
 }
 
 func (s *transformerStepper) Release(job *Job) {
-	s.memorySlots.give(s.slotsOf[job]...)
-	delete(s.slotsOf, job)
+	for _, m := range s.memories {
+		m.slots.give(m.slotsOf[job]...)
+		delete(m.slotsOf, job)
+	}
 }
 
 func (s *transformerStepper) Prepare(runs []Run, slots int) error {
-	s.memoryLayout.Reset()
-	for _, run := range runs {
-		s.memoryLayout.Add(run.Rows, s.slotsOf[run.Job])
+	for _, m := range s.memories {
+		m.layout.Reset()
+		for _, run := range runs {
+			m.layout.Add(run.Rows, m.slotsOf[run.Job])
+		}
 	}
 	return s.cache.Reserve(s.device, slots)
 }
@@ -77,5 +99,7 @@ func (s *transformerStepper) Prepare(runs []Run, slots int) error {
 func (s *transformerStepper) Free() {
 	s.encoder.Free()
 	s.cache.Free()
-	s.memory.Free()
+	for _, m := range s.memories {
+		m.cache.Free()
+	}
 }

@@ -1,0 +1,146 @@
+package decode
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"docmt/context/system"
+	"docmt/context/window"
+	"docmt/models/search"
+)
+
+// A model with target context must translate a document's sentences one after another, which
+// would leave a batch nearly empty. So a long document is cut into strands that start at once,
+// each from a draft of its first sentence made with no context. When the strand before catches
+// up, sentences are translated again for as long as their context has changed. That soon stops,
+// and the result is exactly that of going sentence by sentence.
+const (
+	strandsPerLane = 32
+	// shortestStrand keeps the repeated work at the seams to a small share.
+	shortestStrand = 8
+)
+
+type document struct {
+	// pairs holds the given context, and then each sentence with its translation so far.
+	pairs     []window.Pair
+	sentences []*sentence
+}
+
+type sentence struct {
+	document *document
+	index    int
+	text     string
+	// given holds the source, and the start of the translation if that is forced.
+	given window.Pair
+
+	// translated says that the sentence has a translation, if only a draft.
+	translated bool
+	// running counts its unfinished jobs, and job is the last that was started.
+	running    int
+	job        *search.Job
+	hypotheses []search.Hypothesis
+}
+
+// pair returns the place of the sentence in its document's pairs.
+func (s *sentence) pair() int { return len(s.document.pairs) - len(s.document.sentences) + s.index }
+
+type task struct {
+	job      *search.Job
+	sentence *sentence
+}
+
+// schedule is the queue of one Translate call.
+type schedule struct {
+	system *System
+	how    system.Search
+
+	mutex sync.Mutex
+	ready []task
+}
+
+func newSchedule(s *System, how system.Search, documents []*document) *schedule {
+	q := &schedule{system: s, how: how}
+	strand := 1
+	if _, translations := s.reach(); translations > 0 {
+		total := 0
+		for _, d := range documents {
+			total += len(d.sentences)
+		}
+		strand = max(shortestStrand*translations, total/(strandsPerLane*s.laneCount))
+	}
+	for _, d := range documents {
+		for i := 0; i < len(d.sentences); i += strand {
+			q.start(d.sentences[i])
+		}
+	}
+	// Longest first, so that the batch drains quickly at the end.
+	slices.SortStableFunc(q.ready, func(a, b task) int { return cmp.Compare(b.job.Source.Len(), a.job.Source.Len()) })
+	return q
+}
+
+// context returns the earlier sentences, as far back as they have the translations that the
+// window needs.
+func (q *schedule) context(s *sentence) []window.Pair {
+	sentences, translations := q.system.reach()
+	for back := 1; back <= min(translations, s.index); back++ {
+		if !s.document.sentences[s.index-back].translated {
+			sentences = back - 1
+			break
+		}
+	}
+	return s.document.pairs[max(s.pair()-sentences, 0):s.pair()]
+}
+
+// start queues a sentence unless it was last started in the same context. It reports whether
+// the sentence is now running.
+func (q *schedule) start(s *sentence) bool {
+	if s.running > 0 {
+		return true
+	}
+	jobs := q.system.jobs(s, q.context(s), q.how)
+	if s.job != nil && slices.Equal(s.job.Prefix, jobs[0].Prefix) && s.job.Source.Len() == jobs[0].Source.Len() {
+		return false
+	}
+	s.job, s.running, s.hypotheses = &jobs[0], len(jobs), nil
+	for i := range jobs {
+		q.ready = append(q.ready, task{&jobs[i], s})
+	}
+	return true
+}
+
+func (q *schedule) Next() (*search.Job, func([]search.Hypothesis)) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if len(q.ready) == 0 {
+		return nil, nil
+	}
+	next := q.ready[0]
+	q.ready = q.ready[1:]
+	return next.job, func(results []search.Hypothesis) { q.finish(next.sentence, results) }
+}
+
+func (q *schedule) finish(s *sentence, results []search.Hypothesis) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	s.hypotheses = append(s.hypotheses, results...)
+	if s.running--; s.running > 0 {
+		return
+	}
+	search.Rank(s.hypotheses)
+	if _, translations := q.system.reach(); translations == 0 {
+		return
+	}
+	// Through text, so that it is the same context as a later call would be given.
+	vocabulary := q.system.model.Tokenizer.Target
+	text := vocabulary.Decode(slices.Concat(s.given.Target, s.hypotheses[0].Tokens), system.UnknownMark)
+	s.translated, s.document.pairs[s.pair()].Target = true, vocabulary.Encode(text)
+
+	// The sentence's own context may have changed meanwhile. Whichever sentence runs next carries
+	// the check on when it ends.
+	for _, next := range s.document.sentences[s.index:] {
+		if q.start(next) {
+			return
+		}
+	}
+}

@@ -1,0 +1,179 @@
+package models
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas32"
+
+	"docmt/corpus/subword"
+)
+
+// baseModel is a checkpoint that another model starts from.
+type baseModel struct {
+	*Checkpoint
+	weights map[string]*Weight
+	// verify checks an adapter's base against its checksum, once and only when values are needed.
+	verify func() error
+}
+
+func asBase(c *Checkpoint) (*baseModel, error) {
+	layout, err := NewTransformer(c.Config)
+	if err != nil {
+		return nil, err
+	}
+	b := &baseModel{Checkpoint: c, weights: map[string]*Weight{}}
+	for _, w := range layout.Weights {
+		b.weights[w.Name] = w
+	}
+	return b, nil
+}
+
+// sentenceTwins turns the name of a context part into that of the part it starts as a copy of.
+var sentenceTwins = map[string][2]string{
+	"context": {"context.", "encoder."}, "encoder": {".context.", ".self."}, "decoder": {".context.", ".cross."},
+}
+
+// inherited returns the values that a weight takes from the base, or nil. They fall short of a
+// weight that has added vocabulary.
+func (b *baseModel) inherited(name string) ([]float32, error) {
+	w, ok := b.weights[name]
+	if !ok {
+		stack, _, _ := strings.Cut(name, ".")
+		twin := sentenceTwins[stack]
+		if w, ok = b.weights[strings.Replace(name, twin[0], twin[1], 1)]; !ok {
+			return nil, nil
+		}
+	}
+	return b.Values(w)
+}
+
+// Derive returns the configuration and tokenizer of a fine-tune of the checkpoint for one
+// direction, with pieces added to its vocabulary. With a rank above zero it is an adapter.
+func (c *Checkpoint) Derive(languages Languages, added subword.Extension, rank int) (Config, *subword.Tokenizer, error) {
+	config := c.Config
+	prompt, err := c.Prompt(languages.From, languages.To)
+	if err != nil {
+		return config, nil, fmt.Errorf("%s: %w", c.Origin.ID, err)
+	}
+	config.Family, config.Languages, config.Prompt, config.Adapter = Native, languages, prompt, nil
+	added.FirstID = max(config.Encoder.Vocabulary, config.Decoder.Vocabulary)
+	tokenizer, err := c.Tokenizer.Extend(added)
+	if err != nil {
+		return config, nil, err
+	}
+	config.Encoder.Vocabulary = max(config.Encoder.Vocabulary, tokenizer.Source.Size())
+	config.Decoder.Vocabulary = max(config.Decoder.Vocabulary, tokenizer.Target.Size())
+	if config.SharedEmbedding {
+		config.Encoder.Vocabulary = max(config.Encoder.Vocabulary, config.Decoder.Vocabulary)
+		config.Decoder.Vocabulary = config.Encoder.Vocabulary
+	}
+	if rank > 0 {
+		config.Adapter, err = c.adapter(rank)
+	}
+	return config, tokenizer, err
+}
+
+func (c *Checkpoint) adapter(rank int) (*Adapter, error) {
+	adapter := &Adapter{Rank: rank, Base: c.Origin.ID}
+	var err error
+	if c.Origin.Revision == "" {
+		if adapter.Base, err = filepath.Abs(c.Origin.Dir); err != nil {
+			return nil, err
+		}
+	}
+	adapter.Checksum, err = c.checksum()
+	return adapter, err
+}
+
+func (c *Checkpoint) checksum() (string, error) {
+	file, err := os.Open(c.path)
+	if err != nil {
+		return "", err
+	}
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), errors.Join(err, file.Close())
+}
+
+// adapterDepth counts, in a context, the adapters that are waiting for their bases.
+type adapterDepth struct{}
+
+const maxAdapterDepth = 16
+
+func (c *Checkpoint) openBase(ctx context.Context) error {
+	depth, _ := ctx.Value(adapterDepth{}).(int)
+	if depth == maxAdapterDepth {
+		return fmt.Errorf("more than %d adapters stand on one another", maxAdapterDepth)
+	}
+	adapter := c.Config.Adapter
+	base, err := Open(context.WithValue(ctx, adapterDepth{}, depth+1), adapter.Base, "", "")
+	if err != nil {
+		return err
+	}
+	if c.base, err = asBase(base); err != nil {
+		return errors.Join(err, base.Close())
+	}
+	c.base.verify = sync.OnceValue(func() error {
+		checksum, err := base.checksum()
+		if err == nil && checksum != adapter.Checksum {
+			err = fmt.Errorf("the adapter %s was trained on other weights than %s now has", c.Origin.ID, adapter.Base)
+		}
+		return err
+	})
+	return nil
+}
+
+// The factors of an adapter are named after the weight that they change.
+const (
+	reduceSuffix = ".reduce"
+	expandSuffix = ".expand"
+)
+
+// adaptedValues returns the base's values, then the rows that the adapter adds, plus its
+// low-rank change.
+func (c *Checkpoint) adaptedValues(w *Weight) ([]float32, error) {
+	if c.base == nil {
+		return nil, fmt.Errorf("the adapter %s was opened without its base", c.Origin.ID)
+	}
+	if err := c.base.verify(); err != nil {
+		return nil, err
+	}
+	inherited, err := c.base.inherited(w.Name)
+	if err != nil {
+		return nil, err
+	}
+	if len(inherited) > w.Rows*w.Width {
+		return nil, fmt.Errorf("%s is smaller in the adapter %s than in its base", w.Name, c.Origin.ID)
+	}
+	frozen := len(inherited) / w.Width
+	values := slices.Clone(inherited[:frozen*w.Width])
+	if frozen < w.Rows {
+		added, err := c.stored(w.Name, w.Rows-frozen, w.Width)
+		return append(values, added...), err
+	}
+	if !c.has(w.Name + reduceSuffix) {
+		return values, nil
+	}
+	rank := c.Config.Adapter.Rank
+	reduce, reduceErr := c.stored(w.Name+reduceSuffix, rank, w.Width)
+	expand, expandErr := c.stored(w.Name+expandSuffix, w.Rows, rank)
+	if err := errors.Join(reduceErr, expandErr); err != nil {
+		return nil, err
+	}
+	general := func(rows, columns int, data []float32) blas32.General {
+		return blas32.General{Rows: rows, Cols: columns, Stride: columns, Data: data}
+	}
+	blas32.Gemm(blas.NoTrans, blas.NoTrans, 1, general(w.Rows, rank, expand), general(rank, w.Width, reduce), 1, general(w.Rows, w.Width, values))
+	return values, nil
+}
