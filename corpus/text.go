@@ -16,34 +16,41 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// OpenText opens a text file as UTF-8; see DecodeText. A name that ends in .gz is decompressed.
+// OpenText opens a text file as UTF-8: it is Open, then DecodeText.
 func OpenText(path, encodingName string) (io.ReadCloser, error) {
+	file, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := DecodeText(file, path, encodingName)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return readCloser{text, file}, nil
+}
+
+// Open opens a file's bytes, decompressed if its name ends in .gz.
+func Open(path string) (io.ReadCloser, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	text, err := decodeFile(file, encodingName)
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{text, file}, nil
-}
-
-func decodeFile(file *os.File, encodingName string) (io.Reader, error) {
-	if !IsCompressed(file.Name()) {
-		return DecodeText(file, file.Name(), encodingName)
+	if !IsCompressed(path) {
+		return file, nil
 	}
 	unpacked, err := gzip.NewReader(file)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+		return nil, errors.Join(fmt.Errorf("%s: not a gzip file: %w", path, err), file.Close())
 	}
-	return DecodeText(unpacked, file.Name(), encodingName)
+	return readCloser{unpacked, file}, nil
 }
 
-// IsCompressed reports whether OpenText decompresses a file of this name.
+type readCloser struct {
+	io.Reader
+	io.Closer
+}
+
+// IsCompressed reports whether Open decompresses a file of this name.
 func IsCompressed(path string) bool {
 	return strings.EqualFold(filepath.Ext(path), ".gz")
 }

@@ -4,6 +4,7 @@ package sentence
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/sentences"
 
@@ -45,12 +46,29 @@ func Strings(text, lang string) []string {
 // unicodeCuts follows UAX #29, except after the initials and titles that many languages share.
 func unicodeCuts(text string) []int {
 	var cuts []int
-	for pieces := sentences.FromString(text); pieces.Next(); {
-		body, dotted := strings.CutSuffix(strings.TrimRight(pieces.Value(), " "), ".")
-		word := lastWord(body)
-		if !dotted || !isInitial(word) && !sharedTitles[word] {
-			cuts = append(cuts, pieces.End())
+	for at := 0; at < len(text); {
+		size, ended := firstUnicodeSentence(text[at:])
+		at += size
+		body, dotted := strings.CutSuffix(strings.TrimRight(text[at-size:at], " "), ".")
+		if word := lastWord(body); ended && (!dotted || !isInitial(word) && !sharedTitles[word]) {
+			cuts = append(cuts, at)
 		}
 	}
 	return cuts
+}
+
+// firstUnicodeSentence returns the size of the first sentence of text, or of a part of it if it is
+// long. The library is shown one window at a time, since it is quadratic in a run of spaces.
+func firstUnicodeSentence(text string) (size int, ended bool) {
+	const window = 6 * reach
+	pieces := sentences.FromString(text[:min(len(text), window)])
+	pieces.Next()
+	if len(text) <= window || pieces.End() <= window-reach {
+		return max(pieces.End(), 1), true
+	}
+	size = window - 2*reach
+	for size < window-reach && !utf8.RuneStart(text[size]) {
+		size++
+	}
+	return size, false
 }

@@ -40,6 +40,7 @@ var examples = []struct{ name, lang, text string }{
 	{"dialogue", "ru", "— Привет! — сказал он.| — Как дела?| — Так себе… — ответила она."},
 	{"abbreviations", "ru", "А. С. Пушкин жил в г. Москве, на ул. Арбат, в 1831 г.| Он писал стихи и т. д.| Это я.| Иван знает."},
 	{"unicode rules", "es", "¿Viene el Sr. García?| Sí.| J. Ruiz también."},
+	{"long sentences", "zh", strings.Repeat(strings.Repeat("雨", 170)+"。|", 5) + strings.Repeat("雨", 999) + "。|好。"},
 	{"no spaces", "zh", "下雨了。|你来吗？|好。"},
 }
 

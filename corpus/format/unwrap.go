@@ -1,0 +1,201 @@
+package format
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"docmt/corpus"
+	"docmt/corpus/sentence"
+)
+
+// Widths, in columns, that tell wrapped prose from addresses, verse and one paragraph a line.
+const (
+	narrowestWrap = 24  // a shorter line was ended on purpose, whatever follows it
+	raggedWrap    = 40  // a line this long may break a sentence well short of the margin
+	usualWrap     = 55  // from here on, a full line is wrapped even before a capital
+	widestWrap    = 132 // longer lines have no margin
+	// fullShare is the share of the margin that a line and the next word must pass for the line
+	// to be full. People who wrap by hand do not fill every line.
+	fullShare = 0.85
+)
+
+var (
+	quoteMarks = regexp.MustCompile(`^(?:>+(?:[ \t]+|$))+`)
+	bullet     = regexp.MustCompile(`^(?:[-*+•◦▪‣·–](?: \[[ xX]\])?|#{1,6}|\d{1,3}[.)]|\d{1,2}(?:\.\d{1,2})+\.|\(\d{1,3}\)|\[\d{1,3}\]|\(?(?:\pL|[ivx]{2,4})\)|[a-z]\.)[ \t]+`)
+	// bulletOrWord matches the bullets that also occur in prose: a dash, or an ordinal after the first.
+	bulletOrWord = regexp.MustCompile(`^(?:–|(?:[2-9]|\d{2,3})\.|[b-z]\.)[ \t]`)
+	columnGap    = regexp.MustCompile(` *\t[ \t]*| {4,}`)
+)
+
+// row is a line of plain text with its marks moved into its lead.
+type row struct {
+	line
+	bullet string
+	width  int
+}
+
+// link says what the layout shows about the end of a line.
+type link int
+
+const (
+	separate    link = iota
+	sentenceEnd      // a full line that ends with its sentence
+	likelyWrap       // a full line that ends inside a sentence
+	certainWrap      // the sentence goes on in lower case
+)
+
+// findParagraphs groups a run of lines. A line is a paragraph of its own unless the layout shows
+// that it was wrapped.
+func findParagraphs(lines []line, lang string) []paragraph {
+	rows := parseRows(lines)
+	margin := marginOf(rows)
+	var paragraphs []paragraph
+	for len(rows) > 0 {
+		size, strongest := 1, separate
+		for ; size < len(rows) && sharesLead(rows[:size], rows[size]); size++ {
+			l := linkBetween(rows[size-1], rows[size], margin, lang)
+			if l == separate || size == 1 && l != certainWrap && isHeading(rows[0].text, rows[1].text) {
+				break
+			}
+			strongest = max(strongest, l)
+		}
+		if isWrapped(rows[:size], strongest) {
+			paragraphs = append(paragraphs, rows[:size])
+		} else {
+			for i := range size {
+				paragraphs = append(paragraphs, rows[i:i+1])
+			}
+		}
+		rows = rows[size:]
+	}
+	return paragraphs
+}
+
+func parseRows(lines []line) []row {
+	rows := make([]row, len(lines))
+	inList := false
+	for i, l := range lines {
+		r := row{line: l, width: displayWidth(l.lead + l.text)}
+		r.moveToLead(quoteMarks.FindString(r.text))
+		inSentence := i > 0 && !inList && rows[i-1].width >= raggedWrap && !looksFinished(rows[i-1].text)
+		if !inSentence || !bulletOrWord.MatchString(r.text) {
+			r.bullet = bullet.FindString(r.text)
+			r.moveToLead(r.bullet)
+		}
+		inList = inList || r.bullet != ""
+		rows[i] = r
+	}
+	return rows
+}
+
+func (r *row) moveToLead(marks string) {
+	r.lead, r.text = r.lead+marks, r.text[len(marks):]
+}
+
+// marginOf returns the width of the widest row that could have been broken, unlike a long address.
+func marginOf(rows []row) int {
+	margin := 0
+	for _, r := range rows {
+		if firstPiece(r.text) != r.text {
+			margin = max(margin, r.width)
+		}
+	}
+	return margin
+}
+
+// sharesLead reports whether next is indented like a further line of the paragraph so far.
+// The first line may be indented more or less than the others.
+func sharesLead(soFar []row, next row) bool {
+	last := soFar[len(soFar)-1]
+	switch {
+	case next.bullet != "" || strings.HasPrefix(last.bullet, "#"):
+		return false
+	case len(soFar) > 1:
+		return next.lead == last.lead
+	case len(next.lead) > len(last.lead) && looksFinished(last.text):
+		return false
+	default:
+		return strings.Count(next.lead, ">") == strings.Count(last.lead, ">")
+	}
+}
+
+func linkBetween(a, b row, margin int, lang string) link {
+	if a.width < narrowestWrap && !strings.Contains(b.text, "://") || !isProse(a.text) || !isProse(b.text) {
+		return separate
+	}
+	full := margin <= widestWrap && float64(a.width+1+displayWidth(firstPiece(b.text))) > fullShare*float64(margin)
+	ended := endsSentence(a.text, b.text, lang)
+	switch {
+	case !ended && unicode.IsLower(firstLetter(b.text)) && (full || a.width >= raggedWrap):
+		return certainWrap
+	case !full:
+		return separate
+	case !ended && !strings.HasSuffix(a.text, ":"):
+		return likelyWrap
+	case strings.HasPrefix(b.text, "—"):
+		return separate // the next speaker
+	default:
+		return sentenceEnd
+	}
+}
+
+// isWrapped reports whether rows, linked no more strongly than this, are one paragraph. Lists of
+// titles and lines of chat can fill their lines too, but they are not punctuated like prose.
+func isWrapped(rows []row, strongest link) bool {
+	finished := looksFinished(rows[len(rows)-1].text)
+	switch strongest {
+	case certainWrap:
+		return finished || rows[0].bullet != "" || unicode.IsUpper(firstLetter(rows[0].text))
+	case likelyWrap:
+		return finished && marginOf(rows) >= usualWrap
+	default:
+		return false
+	}
+}
+
+// endsSentence reports whether a sentence ends between two lines.
+func endsSentence(first, second, lang string) bool {
+	return looksFinished(first) && slices.ContainsFunc(sentence.Split(first+" "+second, lang), func(s corpus.Span) bool {
+		return s.End == len(first)
+	})
+}
+
+// looksFinished reports whether text ends with a stop or a colon, and perhaps quotes or brackets.
+func looksFinished(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(text, func(r rune) bool {
+		return unicode.In(r, unicode.Quotation_Mark, unicode.Pe, unicode.Zs)
+	}))
+	return unicode.Is(unicode.Sentence_Terminal, last) || last == '…' || last == ':'
+}
+
+// isHeading reports whether text is in Title Case, or in capitals while the next line is not.
+func isHeading(text, next string) bool {
+	if !strings.ContainsFunc(text, unicode.IsLower) {
+		return strings.ContainsFunc(text, unicode.IsUpper) && strings.ContainsFunc(next, unicode.IsLower)
+	}
+	words := strings.Fields(text)
+	return !unicode.IsLower(firstLetter(words[len(words)-1])) && !strings.ContainsAny(text, ",.") &&
+		!slices.ContainsFunc(words, func(word string) bool { return len(word) > len("the") && unicode.IsLower(firstLetter(word)) })
+}
+
+// isProse is false for rules, underlines and the rows of a table.
+func isProse(text string) bool {
+	return firstLetter(text) != 0 && !strings.HasPrefix(text, "|") && !hasColumns(text)
+}
+
+func hasColumns(text string) bool {
+	return strings.Contains(text, "\t") || strings.Contains(text, "    ")
+}
+
+// firstLetter returns the first letter or digit of text, or 0.
+func firstLetter(text string) rune {
+	for _, r := range text {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+	}
+	return 0
+}
