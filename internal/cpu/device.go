@@ -69,6 +69,10 @@ func (d *Device) Run(op graph.Op, in, out []graph.Tensor) error { //nolint:cyclo
 		return d.crossEntropy(op, in, out)
 	case graph.Pick:
 		d.pick(op, in, out)
+	case graph.SquareSum:
+		d.squareSum(in, out)
+	case graph.AdamW:
+		d.adamW(op, in, out)
 	default:
 		return fmt.Errorf("the CPU has no kernel for %T", op)
 	}

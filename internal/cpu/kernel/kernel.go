@@ -46,6 +46,8 @@ type Set struct {
 	// Dropout writes residual + scale·x where the top 24 bits of Mix(key+i) reach threshold,
 	// and residual elsewhere.
 	Dropout func(out, x, residual []float32, key, threshold uint32, scale float32)
+	// Adam takes one step of the optimiser, and zeroes the gradient.
+	Adam func(weight, gradient, mean, square []float32, f *AdamFactors)
 
 	// The last three work on one head of the listed rows: len(vector) values, a multiple of
 	// HeadMultiple, at base + rows[j]·stride.

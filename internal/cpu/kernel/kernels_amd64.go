@@ -144,3 +144,6 @@ func rowSumAVX2(weights []float32, vector []float32, base *float32, rows []int32
 
 //go:noescape
 func rowScatterAVX2(weights []float32, vector []float32, base *float32, rows []int32, stride int, scale float32)
+
+//go:noescape
+func adamAVX2(weight []float32, gradient []float32, mean []float32, square []float32, f *AdamFactors)

@@ -9685,3 +9685,99 @@ done193:
 done191:
 	VZEROUPPER
 	RET
+
+// func adamAVX2(weight []float32, gradient []float32, mean []float32, square []float32, f *AdamFactors)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·adamAVX2(SB), NOSPLIT, $0-104
+	MOVQ         f+96(FP), AX
+	MOVSS        (AX), X0
+	VBROADCASTSS X0, Y0
+	MOVSS        12(AX), X1
+	VBROADCASTSS X1, Y1
+	MOVSS        16(AX), X2
+	VBROADCASTSS X2, Y2
+	MOVSS        20(AX), X3
+	VBROADCASTSS X3, Y3
+	MOVSS        4(AX), X4
+	VBROADCASTSS X4, Y4
+	VMOVUPS      all3f800000<>+0(SB), Y5
+	VSUBPS       Y4, Y5, Y5
+	MOVSS        8(AX), X6
+	VBROADCASTSS X6, Y6
+	VMOVUPS      all3f800000<>+0(SB), Y7
+	VSUBPS       Y6, Y7, Y7
+	MOVQ         $0x00000000, AX
+	MOVQ         weight_base+0(FP), CX
+	MOVQ         gradient_base+24(FP), DX
+	MOVQ         mean_base+48(FP), BX
+	MOVQ         square_base+72(FP), SI
+	MOVQ         weight_len+8(FP), DI
+	CMPQ         DI, $0x00000008
+	JL           done195
+
+loop194:
+	VMOVUPS      (DX)(AX*1), Y8
+	VMOVUPS      all00000000<>+0(SB), Y9
+	VMOVUPS      Y9, (DX)(AX*1)
+	VMULPS       Y0, Y8, Y8
+	VMOVUPS      (BX)(AX*1), Y9
+	VFMADD213PS  all0da24260<>+0(SB), Y4, Y9
+	VFMADD231PS  Y8, Y5, Y9
+	VMOVUPS      Y9, (BX)(AX*1)
+	VMULPS       Y8, Y8, Y8
+	VMOVUPS      (SI)(AX*1), Y10
+	VFMADD213PS  all0da24260<>+0(SB), Y6, Y10
+	VFMADD231PS  Y8, Y7, Y10
+	VMOVUPS      Y10, (SI)(AX*1)
+	VSQRTPS      Y10, Y10
+	VADDPS       Y1, Y10, Y10
+	VDIVPS       Y10, Y9, Y9
+	VMOVUPS      (CX)(AX*1), Y8
+	VMULPS       Y3, Y8, Y8
+	VFNMADD231PS Y2, Y9, Y8
+	VMOVUPS      Y8, (CX)(AX*1)
+	ADDQ         $0x00000020, AX
+	SUBQ         $0x00000008, DI
+	CMPQ         DI, $0x00000008
+	JGE          loop194
+
+done195:
+	TESTQ        DI, DI
+	JZ           done196
+	VMOVQ        DI, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     laneNumbers<>+0(SB), Y8, Y8
+	VMASKMOVPS   (DX)(AX*1), Y8, Y9
+	VMOVUPS      all00000000<>+0(SB), Y10
+	VMASKMOVPS   Y10, Y8, (DX)(AX*1)
+	VMULPS       Y0, Y9, Y9
+	VMASKMOVPS   (BX)(AX*1), Y8, Y0
+	VFMADD213PS  all0da24260<>+0(SB), Y4, Y0
+	VFMADD231PS  Y9, Y5, Y0
+	VMASKMOVPS   Y0, Y8, (BX)(AX*1)
+	VMULPS       Y9, Y9, Y9
+	VMASKMOVPS   (SI)(AX*1), Y8, Y4
+	VFMADD213PS  all0da24260<>+0(SB), Y6, Y4
+	VFMADD231PS  Y9, Y7, Y4
+	VMASKMOVPS   Y4, Y8, (SI)(AX*1)
+	VSQRTPS      Y4, Y4
+	VADDPS       Y1, Y4, Y4
+	VDIVPS       Y4, Y0, Y0
+	VMASKMOVPS   (CX)(AX*1), Y8, Y1
+	VMULPS       Y3, Y1, Y1
+	VFNMADD231PS Y2, Y0, Y1
+	VMASKMOVPS   Y1, Y8, (CX)(AX*1)
+
+done196:
+	VZEROUPPER
+	RET
+
+DATA all0da24260<>+0(SB)/4, $0x0da24260
+DATA all0da24260<>+4(SB)/4, $0x0da24260
+DATA all0da24260<>+8(SB)/4, $0x0da24260
+DATA all0da24260<>+12(SB)/4, $0x0da24260
+DATA all0da24260<>+16(SB)/4, $0x0da24260
+DATA all0da24260<>+20(SB)/4, $0x0da24260
+DATA all0da24260<>+24(SB)/4, $0x0da24260
+DATA all0da24260<>+28(SB)/4, $0x0da24260
+GLOBL all0da24260<>(SB), RODATA|NOPTR, $32

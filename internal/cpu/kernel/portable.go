@@ -17,6 +17,7 @@ func Portable() *Set {
 		Sum: sum, Dot: dot, Max: slices.Max[[]float32], FindAbove: findAbove, Exp: exp,
 		Combine: combine, MultiplyAdd: multiplyAdd, SelfGate: selfGate, SelfGateGrad: selfGateGrad,
 		ReLUGrad: reluGrad, Dropout: dropout, RowDots: rowDots, RowSum: rowSum, RowScatter: rowScatter,
+		Adam: adam,
 	}
 	for i := range TileRows {
 		s.FloatTile[i] = func(t *Tile) { floatTile(t, i+1) }

@@ -18,6 +18,7 @@ func accelerated() []*Set {
 		Sum: sumAVX2, Dot: dotAVX2, Max: maxAVX2, FindAbove: findAboveAVX2, Exp: expAVX2,
 		Combine: combineAVX2, MultiplyAdd: multiplyAddAVX2, SelfGate: selfGateAVX2, SelfGateGrad: selfGateGradAVX2,
 		ReLUGrad: reluGradAVX2, Dropout: dropoutAVX2, RowDots: rowDotsAVX2, RowSum: rowSumAVX2, RowScatter: rowScatterAVX2,
+		Adam: adamAVX2,
 	}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512BW {
 		return []*Set{&avx2}

@@ -33,6 +33,7 @@ func main() {
 	reductionKernels()
 	mappingKernels()
 	headKernels()
+	adamKernel()
 	Generate()
 }
 
