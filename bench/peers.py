@@ -67,11 +67,9 @@ def timed(
     env: Mapping[str, str] | None = None,
 ) -> Run:
     """Run a command to its end. env adds to the environment; a failure raises."""
-    with open(stdin or os.devnull, "rb") as source, tempfile.TemporaryFile() as output:
+    with (stdin or Path(os.devnull)).open("rb") as source, tempfile.TemporaryFile() as output:
         start = time.perf_counter()
-        process = subprocess.Popen(
-            command, stdin=source, stdout=output, env={**os.environ, **(env or {})}
-        )
+        process = subprocess.Popen(command, stdin=source, stdout=output, env={**os.environ, **(env or {})})
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -112,6 +112,7 @@ var layouts = []struct {
 	{regexp.MustCompile(`^()(?:src\.en|tgt\.(?:in)?correct\.de)$`), locateDistilLingEval},
 	{regexp.MustCompile(`^(.+)\.(?:key|text|ref|domain)\.txt$`), locateMuCoWTranslation},
 	{regexp.MustCompile(`^(.+)\.json$`), locateExtractedText},
+	{regexp.MustCompile(`^(contrapro.+)\.json$`), locateContraProSample},
 }
 
 func locate(path string) (source, bool) {

@@ -139,6 +139,16 @@ func TestPronounJSONWithoutItsTextSaysThatContextIsMissing(t *testing.T) {
 	assert.Contains(t, s.Notes[0], "no context")
 }
 
+func TestASampleOfContraProTakesItsContextFromTheWholeSet(t *testing.T) {
+	dir := copyFixture(t, "contrapro", map[string]string{"contrapro_some.json": `[
+		{"src segment": "Take it!", "ref segment": "Nimm sie!", "ref pronoun": "sie", "errors": [{"contrastive": "Nimm es!"}]},
+		{"src segment": "Drop it!", "ref segment": "Lass sie!", "ref pronoun": "sie", "errors": [{"contrastive": "Lass es!"}]}]`})
+	s := loadOne(t, filepath.Join(dir, "contrapro_some.json"))
+	assert.Equal(t, item("Take it!", "Nimm sie!|Nimm es!", "Here is the lamp.", "Hier ist die Lampe."), s.Items[0].Item)
+	assert.Empty(t, s.Items[1].Context)
+	assert.Contains(t, s.Notes[0], "lacks 1 of its items")
+}
+
 func TestDiscEvalMTBlocksComeInNumericOrder(t *testing.T) {
 	assert.Equal(t, "A seal!", fixture(t, "discevalmt/lexical-choice.json").Items[1].Source)
 }
