@@ -30,6 +30,7 @@ func (*Device) Alloc(bytes int) (graph.Buffer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot get %d MB of memory: %w", bytes>>20, err)
 	}
+	preferHugePages(mapped)
 	return &buffer{bytes: mapped, mapped: mapped}, nil
 }
 

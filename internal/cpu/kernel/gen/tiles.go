@@ -64,6 +64,8 @@ func writeTile(name string, set isa, rows int, pass func(w *tileWriter)) {
 		}
 		w.sums = append(w.sums, row)
 	}
+	w.prefetchRows(unsafe.Offsetof(layout.Out), unsafe.Offsetof(layout.OutStride))
+	w.prefetchRows(unsafe.Offsetof(layout.Addend), unsafe.Offsetof(layout.AddendStride))
 	pass(w)
 	w.finish()
 	if passBytes < kernel.TileColumns*floatBytes {
@@ -72,6 +74,18 @@ func writeTile(name string, set isa, rows int, pass func(w *tileWriter)) {
 		JL(LabelRef("pass"))
 	}
 	leave()
+}
+
+// prefetchRows fetches the lines that the end of this pass will touch, which in a large matrix
+// are too far apart for the hardware to foresee.
+func (w *tileWriter) prefetchRows(pointer, stride uintptr) {
+	row := copyOf(w.field(pointer))
+	for range w.rows {
+		for panel := range w.panels {
+			PREFETCHT1(w.columns(row, 0).Offset(panel * cacheLine))
+		}
+		ADDQ(w.field(stride), row)
+	}
 }
 
 func (w *tileWriter) eachSum(f func(row, vector int, sum reg.VecVirtual)) {
@@ -94,8 +108,20 @@ func (w *tileWriter) advance(steps int) {
 	}
 }
 
+// multiplyAdd adds left times each of rights to a row's sums. It may destroy left.
+type multiplyAdd func(sums []reg.VecVirtual, left reg.VecVirtual, rights []reg.VecVirtual)
+
+// fused is the multiplyAdd of an instruction that does both.
+func fused(instruction func(...Op)) multiplyAdd {
+	return func(sums []reg.VecVirtual, left reg.VecVirtual, rights []reg.VecVirtual) {
+		for i, sum := range sums {
+			instruction(rights[i], left, sum)
+		}
+	}
+}
+
 // step multiplies one row of the panels by one 32-bit value of each left row.
-func (w *tileWriter) step(step int, left func(row int) Mem, multiplyAdd func(right, left, sum reg.VecVirtual, last bool)) {
+func (w *tileWriter) step(step int, left func(row int) Mem, add multiplyAdd) {
 	var rights []reg.VecVirtual
 	for vector := range w.vectors {
 		rights = append(rights, w.register())
@@ -104,9 +130,7 @@ func (w *tileWriter) step(step int, left func(row int) Mem, multiplyAdd func(rig
 	for row, sums := range w.sums {
 		value := w.register()
 		VBROADCASTSS(left(row), value)
-		for vector, sum := range sums {
-			multiplyAdd(rights[vector], value, sum, vector == w.vectors-1)
-		}
+		add(sums, value, rights)
 	}
 }
 
@@ -158,7 +182,7 @@ func floatTile(set isa, rows int) {
 					at = at.Idx(stride, uint8(row%3))
 				}
 				return at
-			}, func(right, left, sum reg.VecVirtual, _ bool) { VFMADD231PS(right, left, sum) })
+			}, fused(VFMADD231PS))
 		}
 		advanceLeft := func(steps int) {
 			ADDQ(U32(steps*floatBytes), upper)
@@ -178,7 +202,7 @@ func floatTile(set isa, rows int) {
 }
 
 // eachSpan walks the depth of int8 operands. start sees the panels at a span's starting sums.
-func (w *tileWriter) eachSpan(start func(), multiplyAdd func(right, left, sum reg.VecVirtual, last bool), end func()) {
+func (w *tileWriter) eachSpan(start func(), add multiplyAdd, end func()) {
 	left, spans := copyOf(w.field(unsafe.Offsetof(layout.Left))), copyOf(w.field(unsafe.Offsetof(layout.Depth)))
 	while(spans, 1, func() {
 		start()
@@ -186,7 +210,7 @@ func (w *tileWriter) eachSpan(start func(), multiplyAdd func(right, left, sum re
 		turns, loop := copyOf(U32(kernel.Span/kernel.Quad/unroll)), newLabel("turn")
 		Label(loop)
 		w.turn(func(i int) {
-			w.step(i, func(row int) Mem { return Mem{Base: left, Disp: row*kernel.Span + i*kernel.Quad} }, multiplyAdd)
+			w.step(i, func(row int) Mem { return Mem{Base: left, Disp: row*kernel.Span + i*kernel.Quad} }, add)
 		})
 		ADDQ(U32(unroll*kernel.Quad), left)
 		DECQ(turns)
@@ -224,13 +248,17 @@ func int8Tile(set isa, rows int) {
 
 		w.eachSpan(func() {
 			w.eachSum(func(_, vector int, sum reg.VecVirtual) { VMOVUPS(w.right(0, vector), sum) })
-		}, func(right, left, sum reg.VecVirtual, last bool) {
-			product := left // AVX2 has no register to spare
-			if !last {
-				product = w.register()
+		}, func(sums []reg.VecVirtual, left reg.VecVirtual, rights []reg.VecVirtual) {
+			for i := 0; i < len(sums); i += 2 {
+				first, second := w.register(), left // AVX2 has no register to spare
+				if i+2 < len(sums) {
+					second = w.register()
+				}
+				VPMADDUBSW(rights[i], left, first)
+				VPMADDUBSW(rights[i+1], left, second)
+				VPADDW(first, sums[i], sums[i])
+				VPADDW(second, sums[i+1], sums[i+1])
 			}
-			VPMADDUBSW(right, left, product)
-			VPADDW(product, sum, sum)
 		}, func() {
 			ones := w.register()
 			VBROADCASTSS(bits(0x00010001), ones)
@@ -249,7 +277,7 @@ func vnniTile(rows int) {
 	writeTile(fmt.Sprint("int8Tile", rows, "VNNI"), avx512, rows, func(w *tileWriter) {
 		offsets := copyOf(w.field(unsafe.Offsetof(layout.ColumnOffsets)))
 		w.eachSum(func(_, vector int, sum reg.VecVirtual) { VMOVUPS(w.columns(offsets, vector), sum) })
-		w.eachSpan(func() {}, func(right, left, sum reg.VecVirtual, _ bool) { VPDPBUSD(right, left, sum) }, func() {})
+		w.eachSpan(func() {}, fused(VPDPBUSD), func() {})
 		w.dequantize()
 	})
 }
