@@ -66,6 +66,12 @@ func DecodeText(r io.Reader, name, encodingName string) (io.Reader, error) {
 	return &checkedText{text: transform.NewReader(r, transform.Chain(decoder, encoding.UTF8Validator)), name: name}, nil
 }
 
+// CheckEncoding fails if DecodeText does not know an encoding of this name.
+func CheckEncoding(name string) error {
+	_, err := newDecoder(name)
+	return err
+}
+
 func newDecoder(name string) (transform.Transformer, error) {
 	if name == "" {
 		return unicode.BOMOverride(transform.Nop), nil

@@ -10,6 +10,8 @@ import (
 func newRootCommand() *cobra.Command {
 	root := newBareRootCommand()
 	root.AddCommand(
+		newTranslateCommand(),
+		newScoreCommand(),
 		newModelsCommand(),
 		newEvalCommand(),
 		newCorpusCommand(),

@@ -10,24 +10,41 @@ import (
 	"golang.org/x/text/width"
 )
 
-const tabWidth = 8
+const (
+	tabWidth = 8
+	// maxColumns bounds the blocks made of one line.
+	maxColumns = 1000
+)
 
 // paragraph is one line of plain text, or the lines that one paragraph was wrapped over.
 type paragraph []row
 
-func (p paragraph) blocks() []Block {
-	if len(p) == 1 {
-		return cells(p[0].line)
-	}
-	original := p.unwrap()
-	return []Block{{Text: original, Line: p[0].number, Splice: func(w io.Writer, text string) error {
+// shape is how a paragraph is wrapped.
+type shape struct {
+	margin              int
+	firstLead, nextLead string
+	lineEnd             string
+}
+
+func (p paragraph) shape() shape {
+	return shape{margin: max(marginOf(p), narrowestWrap), firstLead: p[0].lead, nextLead: p[len(p)-1].lead, lineEnd: p[0].end}
+}
+
+// fits reports whether a paragraph of one line would have had this shape, had it been longer.
+func (s shape) fits(r row) bool {
+	return r.width <= s.margin && r.lead == s.firstLead && looksFinished(r.text) && isProse(r.text)
+}
+
+func (p paragraph) block(s shape) Block {
+	original, last := p.unwrap(), p[len(p)-1]
+	return Block{Text: original, Line: p[0].number, Splice: func(w io.Writer, text string) error {
 		wrapped := p.asRead()
 		if text != original {
-			wrapped = p.wrap(OneLine(text))
+			wrapped = s.wrap(OneLine(text)) + last.trail + last.end
 		}
 		_, err := io.WriteString(w, wrapped)
 		return err
-	}}}
+	}}
 }
 
 // cells returns a block for each column of a line, since a model would drop the gaps.
@@ -44,9 +61,6 @@ func cells(l line) []Block {
 	l.text = l.text[start:]
 	return append(blocks, l.block())
 }
-
-// maxColumns bounds the blocks made of one line.
-const maxColumns = 1000
 
 func (p paragraph) asRead() string {
 	var text strings.Builder
@@ -77,25 +91,23 @@ func joinsWithoutSpace(text string) bool {
 	return isWide(last) && !unicode.In(last, unicode.Hangul, unicode.So)
 }
 
-// wrap fills the paragraph's frame with text, at the paragraph's own width.
-func (p paragraph) wrap(text string) string {
-	margin, last := max(marginOf(p), narrowestWrap), p[len(p)-1]
+func (s shape) wrap(text string) string {
 	var out strings.Builder
-	out.WriteString(p[0].lead)
-	column, gap := displayWidth(p[0].lead), ""
+	out.WriteString(s.firstLead)
+	column, gap := displayWidth(s.firstLead), ""
 	for rest := text; rest != ""; {
 		word := firstPiece(rest)
 		size := displayWidth(word)
-		if rest != text && column+len(gap)+size > margin {
-			out.WriteString(p[0].end + last.lead)
-			column, gap = displayWidth(last.lead), ""
+		if rest != text && column+len(gap)+size > s.margin {
+			out.WriteString(s.lineEnd + s.nextLead)
+			column, gap = displayWidth(s.nextLead), ""
 		}
 		out.WriteString(gap + word)
 		column += len(gap) + size
 		next := strings.TrimLeft(rest[len(word):], " ")
 		gap, rest = rest[len(word):len(rest)-len(next)], next
 	}
-	return out.String() + last.trail + last.end
+	return out.String()
 }
 
 // firstPiece returns text up to the first place where a line may be broken. Of the places that

@@ -22,20 +22,42 @@ const (
 // quote marks, the gaps between columns and line ends are frame.
 func Text(in Input) iter.Seq2[Block, error] {
 	return func(yield func(Block, error) bool) {
+		page := layout{language: in.Language}
 		for lines, err := range readRuns(in) {
 			if err != nil {
 				yield(Block{}, err)
 				return
 			}
-			for _, p := range findParagraphs(lines, in.Language) {
-				for _, block := range p.blocks() {
-					if !yield(block, nil) {
-						return
-					}
+			for _, block := range page.blocks(lines) {
+				if !yield(block, nil) {
+					return
 				}
 			}
 		}
 	}
+}
+
+// layout remembers the last wrapped paragraph, so that a short one that grows is wrapped like it.
+type layout struct {
+	language string
+	wrapped  shape
+}
+
+func (l *layout) blocks(lines []line) []Block {
+	var blocks []Block
+	standsAlone := len(lines) == 1 || len(lines) == 2 && lines[1].text == ""
+	for _, p := range findParagraphs(lines, l.language) {
+		switch {
+		case len(p) > 1:
+			l.wrapped = p.shape()
+			blocks = append(blocks, p.block(l.wrapped))
+		case standsAlone && l.wrapped.fits(p[0]):
+			blocks = append(blocks, p.block(l.wrapped))
+		default:
+			blocks = append(blocks, cells(p[0].line)...)
+		}
+	}
+	return blocks
 }
 
 // run is consecutive lines that no paragraph reaches out of.

@@ -90,6 +90,12 @@ func TestTextWrapsNewTextInTheOldFrame(t *testing.T) {
 	}
 }
 
+func TestTextWrapsAShortParagraphLikeTheOneBefore(t *testing.T) {
+	const line, folded = wrapped + "\n\n", wrapped1 + "\n" + wrapped2 + "\n\n"
+	_, document := rewrite(t, format.Text, input("Short.\n\n"+folded+"Short.\n\nHeading\n\n"), func(string) string { return wrapped })
+	assert.Equal(t, line+folded+folded+line, document)
+}
+
 func TestTextLetsGoOfAnEndlessParagraphBetweenSentences(t *testing.T) {
 	text := strings.Repeat(wrapped1+"\n"+wrapped1+"\nit go, for all of them were still asleep in their narrow beds.\n", 1000)
 	blocks, document := rewrite(t, format.Text, input(text), same)

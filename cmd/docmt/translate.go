@@ -1,0 +1,121 @@
+package main
+
+import (
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"docmt"
+	"docmt/context/decode"
+	"docmt/context/system"
+	"docmt/corpus"
+	"docmt/corpus/format"
+)
+
+type translateFlags struct {
+	lineFlags
+	system           *systemFlags
+	output           string
+	format, prefixes string
+	lines, raw       bool
+	search           system.Search
+}
+
+func newTranslateCommand() *cobra.Command {
+	f := &translateFlags{}
+	cmd := &cobra.Command{
+		Use:   "translate [FILE|DIR...]",
+		Short: "Translate text files, folders or standard input",
+		Long: `Translate plain text and keep its layout: paragraphs, indentation, bullets and line ends.
+With no file, or with -, read standard input. Output is UTF-8.`,
+		Example: `  docmt translate --from en --to de story.txt
+  docmt translate --from en --to fr letters -o lettres
+  docmt translate --from en --to de --docs news.docs news.en -o news.de`,
+		RunE: f.run,
+	}
+	f.system = addSystemFlags(cmd)
+	f.lineFlags.add(cmd)
+	flags := cmd.Flags()
+	flags.StringVarP(&f.output, "output", "o", "", "write to this `file or folder` (default: standard output)")
+	flags.StringVar(&f.format, "format", "", "read the input in this `format`, whatever its name: "+strings.Join(format.Names(), " or "))
+	flags.BoolVar(&f.lines, "lines", false, "one line out for each line in; a blank line ends a document")
+	flags.BoolVar(&f.raw, "raw", false, "give lines to the model as they are, with no splitting or guards")
+	flags.StringVar(&f.prefixes, "prefixes", "", "`file` with, for each line, the words its translation must start with")
+	flags.IntVar(&f.search.NBest, "nbest", 0, "list up to `N` translations of each line: line number, score and text")
+	flags.Float64Var(&f.search.Temperature, "temperature", 0, "sample at this temperature instead of searching")
+	flags.Uint64Var(&f.search.Seed, "seed", 0, "seed for sampling")
+	cmd.MarkFlagsMutuallyExclusive("format", "lines")
+	return cmd
+}
+
+func (f *translateFlags) run(cmd *cobra.Command, paths []string) (err error) {
+	options, err := f.textOptions()
+	if err != nil {
+		return err
+	}
+	files, err := planFiles(cmd.Context(), paths, f.output, options.Format)
+	if err != nil {
+		return err
+	}
+	if len(files) > 1 && (f.docs != "" || f.prefixes != "" || f.search.NBest > 0 && f.output == "") {
+		return usageError("--docs, --prefixes and --nbest without -o describe the lines of one file, and there are %d", len(files))
+	}
+	if err := checkTargets(files, f.docs, f.prefixes); err != nil {
+		return err
+	}
+	translator, err := f.system.open(cmd.Context(), f.raw)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, translator.Close()) }()
+
+	progress := newProgress(cmd, "translating", files[0].source == standardStream)
+	defer progress.close()
+	options.Progress = progress.add
+	return translator.TranslateAll(cmd.Context(), jobsFor(files, cmd.InOrStdin(), progress.above(cmd.OutOrStdout())), options)
+}
+
+// textOptions leaves Format nil if each file's name is to decide.
+func (f *translateFlags) textOptions() (options docmt.TextOptions, err error) {
+	options = docmt.TextOptions{Encoding: f.encoding, Search: f.search}
+	needsLines := f.docs != "" || f.prefixes != "" || f.search.NBest > 0
+	switch temperature := f.search.Temperature; {
+	case f.search.NBest < 0 || f.search.NBest > decode.MaxHypotheses:
+		return options, usageError("--nbest must be from 1 to %d", decode.MaxHypotheses)
+	case temperature < 0 || math.IsNaN(temperature) || math.IsInf(temperature, 0):
+		return options, usageError("--temperature must be a positive number")
+	case needsLines && f.format != "" && !strings.EqualFold(f.format, "lines"):
+		return options, usageError("--docs, --prefixes and --nbest work on lines, not on --format %s", f.format)
+	case f.format != "":
+		if options.Format, err = format.ByName(f.format); err != nil {
+			return options, asUsageError(err)
+		}
+	case f.lines || f.raw || needsLines:
+		options.Format = format.Lines
+	}
+	if options.DocumentIDs, err = f.documentIDs(); err != nil || f.prefixes == "" {
+		return options, err
+	}
+	options.Prefixes, err = corpus.ReadLines(f.prefixes, f.encoding)
+	return options, err
+}
+
+// lineFlags are the flags that translate and score share.
+type lineFlags struct {
+	docs, encoding string
+}
+
+func (f *lineFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.docs, "docs", "", "`file` with a document id for each line, as WMT and NTREX give them")
+	cmd.Flags().StringVar(&f.encoding, "encoding", "", "encoding of input with no byte order mark, such as windows-1252 (default: UTF-8)")
+}
+
+// documentIDs checks the flags, and returns nil if there is no --docs.
+func (f *lineFlags) documentIDs() ([]string, error) {
+	if err := corpus.CheckEncoding(f.encoding); err != nil || f.docs == "" {
+		return nil, asUsageError(err)
+	}
+	return corpus.ReadDocumentIDs(f.docs, f.encoding)
+}

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rs/zerolog"
+
+	"docmt/corpus/format"
+)
+
+// standardStream is the path that stands for standard input or output.
+const standardStream = "-"
+
+// fileTask is one input and where its translation goes.
+type fileTask struct {
+	source, target string
+	// format is nil for plain text.
+	format format.Format
+}
+
+// planFiles finds the inputs and gives each its target. A chosen format, if not nil, applies to
+// every file whatever its name.
+func planFiles(ctx context.Context, paths []string, output string, chosen format.Format) ([]fileTask, error) {
+	if len(paths) == 0 {
+		paths = []string{standardStream}
+	}
+	if output == "" {
+		output = standardStream
+	}
+	intoFolder := output != standardStream && (len(paths) > 1 || os.IsPathSeparator(output[len(output)-1]) || isFolder(output))
+	var files []fileTask
+	for _, path := range paths {
+		if path != standardStream && isFolder(path) {
+			found, err := planFolder(ctx, path, output, chosen)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, found...)
+			continue
+		}
+		file, err := planFile(path, chosen)
+		if err != nil {
+			return nil, err
+		}
+		file.target = output
+		if intoFolder && path == standardStream {
+			return nil, usageError("standard input has no name to give its translation in the folder %s", output)
+		} else if intoFolder {
+			file.target = filepath.Join(output, filepath.Base(path))
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+func planFile(path string, chosen format.Format) (file fileTask, err error) {
+	file = fileTask{source: path, format: chosen}
+	if _, err = statInput(path); err == nil && chosen == nil {
+		file.format, err = format.ByPath(path)
+	}
+	return file, err
+}
+
+// planFolder mirrors folder in output. It leaves out hidden files, and output if that lies inside.
+func planFolder(ctx context.Context, folder, output string, chosen format.Format) ([]fileTask, error) {
+	if output == standardStream {
+		return nil, usageError("%s is a folder: name one for its translations with -o", folder)
+	}
+	outputInfo, _ := os.Stat(output)
+	var files []fileTask
+	// Unlike filepath.WalkDir, this follows folder itself if it is a link.
+	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		path := filepath.Join(folder, name)
+		info, statErr := os.Stat(path)
+		ignored := strings.HasPrefix(entry.Name(), ".") || os.SameFile(info, outputInfo)
+		switch file, _ := planFile(path, chosen); {
+		case ignored && entry.IsDir():
+			return fs.SkipDir
+		case ignored || entry.IsDir():
+		case statErr != nil || !info.Mode().IsRegular() || file.format == nil:
+			zerolog.Ctx(ctx).Warn().Msgf("skipped %s: not a .txt file", path)
+		default:
+			file.target = filepath.Join(output, name)
+			files = append(files, file)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", folder, err)
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s holds no .txt file: with --format text or --lines, every file is translated", folder)
+	}
+	return files, nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func statInput(path string) (fs.FileInfo, error) {
+	if path == standardStream {
+		return os.Stdin.Stat()
+	}
+	return os.Stat(path)
+}
+
+// checkTargets fails if a translation would replace an input or another translation.
+func checkTargets(files []fileTask, otherInputs ...string) error {
+	inputs := fileSet{}
+	for _, path := range otherInputs {
+		inputs.add(path)
+	}
+	for _, file := range files {
+		inputs.add(file.source)
+	}
+	sources := map[string]string{}
+	for _, file := range files {
+		if file.target == standardStream {
+			continue
+		}
+		if inputs.holds(file.target) {
+			return usageError("writing %s would overwrite an input", file.target)
+		}
+		// Letter case does not tell files apart on macOS and Windows.
+		key := strings.ToLower(file.target)
+		if other, taken := sources[key]; taken {
+			return usageError("%s and %s would both be written to %s", other, file.source, file.target)
+		}
+		sources[key] = file.source
+	}
+	return nil
+}
+
+// fileSet knows regular files under any name. They are grouped by size and time, so that a large
+// folder is not compared pair by pair.
+type fileSet map[[2]int64][]fs.FileInfo
+
+func fileSetKey(info fs.FileInfo) [2]int64 { return [2]int64{info.Size(), info.ModTime().UnixNano()} }
+
+func (s fileSet) add(path string) {
+	if info, err := statInput(path); err == nil && info.Mode().IsRegular() {
+		s[fileSetKey(info)] = append(s[fileSetKey(info)], info)
+	}
+}
+
+func (s fileSet) holds(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc(s[fileSetKey(info)], func(member fs.FileInfo) bool { return os.SameFile(member, info) })
+}
