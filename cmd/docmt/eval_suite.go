@@ -70,7 +70,7 @@ func newEvalSuiteCommand() *cobra.Command {
 	flags.BoolVar(&e.list, "list", false, "list the suites that a name downloads")
 	flags.StringVar(&e.mirror, "mirror", suite.GitHub, "download named suites from this `URL`")
 	flags.StringVar(&e.encoding, "encoding", "", "`encoding` of files that are not UTF-8 and have no byte order mark")
-	cmd.MarkFlagsMutuallyExclusive("scores", "translations", "export", "model")
+	cmd.MarkFlagsMutuallyExclusive("scores", "translations", "export", "model", "system")
 	cmd.MarkFlagsMutuallyExclusive("scores", "generate")
 	cmd.MarkFlagsMutuallyExclusive("export", "report")
 	return cmd

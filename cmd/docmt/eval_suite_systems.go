@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"docmt"
 	"docmt/context/system"
@@ -47,7 +46,7 @@ func (e *evalSuite) setUp(s *suite.Suite) (suiteSetup, error) {
 	if err := e.applyLanguages(s); err != nil {
 		return suiteSetup{}, err
 	}
-	if s.From == "" || s.To == "" {
+	if (s.From == "" || s.To == "") && len(e.system.systems) == 0 {
 		return suiteSetup{}, usageError("%s does not name its languages: give --from and --to", s.Name)
 	}
 	return suiteSetup{from: s.From, to: s.To, method: e.method(s)}, nil
@@ -72,6 +71,10 @@ func contradicts(given, own string) bool {
 func (e *evalSuite) askWith(ctx context.Context, setup suiteSetup, suites []*report.SuiteResults) (err error) {
 	flags := *e.system
 	flags.options.From, flags.options.To = setup.from, setup.to
+	names, err := nameSystems(&flags, suites[0].Suite)
+	if err != nil {
+		return err
+	}
 	translators, err := flags.openAll(ctx, setup.method == suite.Contrastive)
 	if err != nil {
 		return err
@@ -83,18 +86,35 @@ func (e *evalSuite) askWith(ctx context.Context, setup suiteSetup, suites []*rep
 	}()
 	for _, one := range suites {
 		for i, translator := range translators {
-			result, err := ask(ctx, one.Suite, setup.method, translator)
+			result, err := askSystem(ctx, one.Suite, setup.method, translator)
 			if err != nil {
 				return err
 			}
-			result.System = fmt.Sprint("system ", i+1)
+			result.System = names[i]
 			one.Results = append(one.Results, result)
 		}
 	}
 	return nil
 }
 
-func ask(ctx context.Context, s *suite.Suite, method suite.Method, translator *docmt.Translator) (*suite.Result, error) {
+// nameSystems names the systems for tables. It refuses a system file for another language pair.
+func nameSystems(flags *systemFlags, s *suite.Suite) ([]string, error) {
+	described, err := flags.describe(false)
+	if err != nil {
+		return nil, err
+	}
+	if len(flags.systems) == 0 {
+		return []string{cmp.Or(described[0].Model, "default")}, nil
+	}
+	for i, options := range described {
+		if contradicts(options.From, s.From) || contradicts(options.To, s.To) {
+			return nil, usageError("%s is for %s-%s, but %s is %s-%s", flags.systems[i], options.From, options.To, s.Name, s.From, s.To)
+		}
+	}
+	return shortNames(flags.systems), nil
+}
+
+func askSystem(ctx context.Context, s *suite.Suite, method suite.Method, translator *docmt.Translator) (*suite.Result, error) {
 	if method == suite.Generative {
 		return s.Generate(ctx, translator, system.Search{})
 	}

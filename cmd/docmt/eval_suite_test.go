@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -103,6 +104,7 @@ func TestEvalSuiteRefusals(t *testing.T) {
 		{[]string{scores}, 1, "not a suite"},
 		{[]string{suiteFixtures + "voita", "--every", "0"}, 2, "at least 1"},
 		{[]string{suiteFixtures + "voita", "--to", "de"}, 2, "polite is en-ru, not en-de"},
+		{[]string{suiteFixtures + "voita", "--system", answerFile(t, "a.yaml", "to: de")}, 2, "a.yaml is for en-de, but polite is en-ru"},
 		{[]string{answerFile(t, "a.jsonl", `{"source":"a","correct":"b","wrong":["c"]}`)}, 2, "give --from and --to"},
 		{[]string{suiteFixtures + "voita", "--scores", scores}, 1, "has 3 scores, but polite needs 5"},
 		{[]string{suiteFixtures + "contracat", "--scores", scores}, 2, "fit both"},
@@ -118,6 +120,27 @@ func TestEvalSuiteRefusals(t *testing.T) {
 			assert.Empty(t, stdout)
 		})
 	}
+}
+
+func TestEvalSuiteRunsEachSystemOnEachSuite(t *testing.T) {
+	model := "model: " + testenv.HubModel(t, "google-t5/t5-small")
+	args := []string{
+		suiteFixtures + "discevalmt/anaphora.json", suiteFixtures + "contracat/rain",
+		"--system", answerFile(t, "a.yaml", model), "--system", answerFile(t, "b.yaml", model+"|beam: 1"),
+	}
+	var got []string
+	for _, r := range suiteResults(t, args...) {
+		got = append(got, fmt.Sprintf("%s %s %d/%d", r.Suite, r.System, r.Correct, r.Items))
+	}
+	// Without context, exactly one of two mirrored items is right.
+	assert.Equal(t, []string{
+		"anaphora a.yaml 1/2", "anaphora b.yaml 1/2",
+		"contracat-rain a.yaml 1/1", "contracat-rain b.yaml 1/1",
+	}, got)
+
+	generated := suiteResults(t, append(args[1:], "--generate")...)[1]
+	assert.Equal(t, suite.Generative, generated.Method)
+	assert.Equal(t, 1, generated.Correct)
 }
 
 // The server stands in for the authors' repositories, so this checks every pinned checksum.
