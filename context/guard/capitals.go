@@ -49,7 +49,7 @@ func (s side) recase(text string, whole, opensSentence bool) string {
 	})
 }
 
-// mostlyCommonWords tells a recased run of prose from one of acronyms, such as "us, UK, Opec".
+// mostlyCommonWords tells a recased run of prose from acronyms or a name: "new York times".
 func (s side) mostlyCommonWords(usual string) bool {
 	balance := 0
 	for _, word := range casedWord.FindAllString(usual, -1) {
@@ -59,7 +59,7 @@ func (s side) mostlyCommonWords(usual string) bool {
 			balance--
 		}
 	}
-	return balance > 0
+	return balance > 1
 }
 
 // usualCase writes each word in the case that the vocabulary knows best: "the", "Paris", "NATO".

@@ -28,6 +28,8 @@ type draft struct {
 	typography
 	// capitals says that the sentence was written in capitals.
 	capitals bool
+	// lowered says that respelling took the capital off its first word.
+	lowered bool
 }
 
 func (g *guard) prepare(source, prefix string, how style) *draft {
@@ -47,11 +49,13 @@ func (g *guard) prepare(source, prefix string, how style) *draft {
 	}
 	d.text, d.standIns = insertStandIns(source, spans, gaps, how.numbers)
 	d.text, d.typography = g.source.plainTypography(d.text)
+	opensWithCapital := unicode.IsUpper(firstRune(d.text))
 	var distinct bool
 	if d.text, d.respellings, distinct = g.respell(d.text); !distinct && !how.hideNames {
 		how.hideNames = true
 		return g.prepare(source, prefix, how)
 	}
+	d.lowered = opensWithCapital && unicode.IsLower(firstRune(d.text))
 	return d
 }
 
@@ -92,6 +96,9 @@ func (d *draft) mask(target string) string {
 // restore turns what the model wrote into the translation of the original sentence.
 func (g *guard) restore(d *draft, output string) string {
 	output, _ = d.restoreSpelling(d.restoreTypography(output))
+	if d.lowered && d.prefix == "" {
+		output = mapFirstLetter(output, unicode.ToUpper)
+	}
 	if d.capitals {
 		output = cases.Upper(g.target.language).String(output)
 	}

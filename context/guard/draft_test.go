@@ -48,7 +48,8 @@ func TestWhatTheModelSees(t *testing.T) {
 }
 
 func TestWordsOfTheSourceLanguageAreTranslated(t *testing.T) {
-	german := phrasebook(map[string]string{"özil mag österreich.": "özil likes Austria."})
+	german := phrasebook(map[string]string{"özil mag österreich.": "özil likes Austria.", "öl!": "oil!"})
+	assert.Equal(t, "Oil!", bestText(t, guarded(german, "de", "en"), "Öl!"))
 	assert.Equal(t, "Özil likes Austria.", bestText(t, guarded(german, "de", "en"), "Özil mag Österreich."))
 
 	french := phrasebook(map[string]string{"Zoe aime Israel.": "Zoe loves Israel."})

@@ -103,14 +103,14 @@ func phrasebook(phrases map[string]string) *fakeSystem {
 	return writing(func(source string, _ system.Search) string { return phrases[source] })
 }
 
-func translateOne(t testing.TB, g *guard, source string, search system.Search) system.Translation {
-	t.Helper()
+func translateOne(tb testing.TB, g *guard, source string, search system.Search) system.Translation {
+	tb.Helper()
 	results, err := g.Translate(context.Background(), []system.Passage{{Source: []string{source}}}, search)
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	return results[0][0]
 }
 
-func bestText(t testing.TB, g *guard, source string) string {
-	t.Helper()
-	return translateOne(t, g, source, system.Search{})[0].Text
+func bestText(tb testing.TB, g *guard, source string) string {
+	tb.Helper()
+	return translateOne(tb, g, source, system.Search{})[0].Text
 }

@@ -99,8 +99,7 @@ func echoesSource(input string, out []string) bool {
 // breaksOff reports whether the translation of a long sentence stops in the middle, as T5's do on
 // reaching the length that it was trained to.
 func breaksOff(input, output string) bool {
-	last := lastRune(output)
-	return length(input) >= breaksOffFrom && endsSentence(input) && (isAlphanumeric(last) || last == ',')
+	return length(input) >= breaksOffFrom && endsSentence(trimClosers(input)) && !endsSentence(trimClosers(output))
 }
 
 // loops reports whether out repeats itself much more than in does. A doubled word is grammar
@@ -112,7 +111,7 @@ func loops(in, out []string) bool {
 	inCopies, inWords := repetition(in)
 	outCopies, outWords := repetition(out)
 	if inCopies > 0 {
-		return outWords > 2*inWords+2
+		return outCopies > inCopies+1 || outWords > 2*inWords+2
 	}
 	return outCopies >= 2 || outWords >= 3
 }

@@ -80,7 +80,7 @@ func (s side) likeliest(candidates ...string) string {
 	return best
 }
 
-func (g *guard) Signature() string { return g.System.Signature() + " guards=on" }
+func (g *guard) Signature() string { return g.System.Signature() + "|guards:on" }
 
 func (g *guard) Translate(ctx context.Context, passages []system.Passage, search system.Search) ([][]system.Translation, error) {
 	search.MarkUnknown = true

@@ -21,6 +21,7 @@ func TestDiagnose(t *testing.T) {
 		{"good", "We wash.", "Nous nous lavons.", sound},
 		{"title", "New York Times", "New York Times", sound},
 		{"repeats as its source does", "No, no, no!", "Nein, nein, nein, nein!", sound},
+		{"repeats more than its source", "No no no.", "Non non non non non.", looping},
 		{"about languages", "From English to German", "Von Englisch nach Deutsch", sound},
 		{"empty", "Hello.", " .", noTranslation},
 		{"task", "Hello there, my good old friend.", "Übersetzen Sie Englisch ins Deutsche: Hallo.", noTranslation},
@@ -37,7 +38,7 @@ func TestDiagnose(t *testing.T) {
 		{"unknown", "Hi.", "Hallo " + unk, unknownToken},
 		{"copy", "It is a big one.", "It is a big one!", untranslated},
 		{"short", long, "Der Ausschuss tagte.", short},
-		{"broken off", long, "Der Ausschuss, der an jedem Morgen jener langen, verregneten Woche getagt hatte, beschloss endlich, seinen Bericht über den", short},
+		{"broken off", long, "Der Ausschuss, der an jedem Morgen jener langen, verregneten Woche getagt hatte, beschloss endlich, seinen Bericht über d'", short},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
@@ -95,6 +96,9 @@ func TestAnotherSourceMendsAFault(t *testing.T) {
 			"The children were hungry, and breakfast was not served.": "Die Kinder hatten Hunger.",
 			"The children were hungry,":                               "Die Kinder hatten Hunger.",
 			"and breakfast was not served.":                           "Und es gab kein Frühstück.",
+		}},
+		{"copied because of a span", "Great job 🎉!", "Gute Arbeit 🎉!", map[string]string{
+			"Great job X1!": "Great job X1!", "Great job": "Gute Arbeit",
 		}},
 		{"parts that fail too", "The children were hungry, and breakfast was not served.", "Kinder ohne Frühstück.", map[string]string{
 			"The children were hungry, and breakfast was not served.": "Kinder ohne Frühstück.",

@@ -139,14 +139,14 @@ func (g *guard) smallerParts(j *job) []string {
 	if j.fault == sound || j.fault == unknownToken || j.prefix != "" || !j.needsModel() {
 		return nil // there is no telling which parts a prefix translates
 	}
-	if halves := g.halve(j.source, afterComma); halves != nil || j.fault < lostSpan {
+	if halves := g.halve(j.source, afterComma); halves != nil || j.fault == short {
 		return halves
 	}
 	if pieces := g.aroundSpans(j.source); len(pieces) > 1 {
 		j.style.hideNames = true
 		return pieces
 	}
-	if len(strings.Fields(j.source)) >= fewestWords {
+	if j.fault > untranslated && len(strings.Fields(j.source)) >= fewestWords {
 		return g.halve(j.source, betweenWords)
 	}
 	return nil

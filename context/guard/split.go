@@ -23,12 +23,17 @@ func endsSentence(text string) bool {
 	return unicode.Is(unicode.Sentence_Terminal, lastRune(text))
 }
 
+// trimClosers takes spaces, quotation marks and brackets off the end of text.
+func trimClosers(text string) string {
+	return strings.TrimRightFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.In(r, unicode.Pe, unicode.Quotation_Mark)
+	})
+}
+
 // boundaryBetween says what kind of place lies between two halves of a text.
 func boundaryBetween(before, after string) boundary {
 	spaced := unicode.IsSpace(lastRune(before))
-	before = strings.TrimRightFunc(before, func(r rune) bool {
-		return unicode.IsSpace(r) || r == ')' || unicode.Is(unicode.Quotation_Mark, r)
-	})
+	before = trimClosers(before)
 	const firstWide = '\u3000' // punctuation from here on needs no space after it
 	switch r := lastRune(before); {
 	case !spaced && (r < firstWide || !unicode.IsPunct(r) || !unicode.IsLetter(firstRune(after))):

@@ -31,8 +31,8 @@ var spellings = map[string][]spelling{
 		{regexp.MustCompile(`^_re`), "È"},
 		{regexp.MustCompile(`^_te`), "Ô"},
 		{regexp.MustCompile(`(?:^|[^aeiouéè])_(?:u|il|d[èi]|so|st|no|t[au])`), "œ"},
-		{regexp.MustCompile(`[aou]_(?:ls?|ll\pL+)$|[gno][ou]_s?$`), "ë"},
-		{regexp.MustCompile(`[aouéAO]_`), "ï"},
+		{regexp.MustCompile(`[aou]_(?:ls?|ll\pL+)$|(?:gu|o)_s?$`), "ë"},
+		{regexp.MustCompile(`[aeouéAO]_`), "ï"},
 		{regexp.MustCompile(`^[\p{Lu}_]{3,}$`), "ÈÊÀÂÇÔŒËÏ"},
 	},
 	"ro": {
