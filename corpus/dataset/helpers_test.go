@@ -37,10 +37,10 @@ func (f files) enter(t *testing.T) {
 	}
 }
 
-func wmtSample(t testing.TB) string {
-	t.Helper()
+func wmtSample(tb testing.TB) string {
+	tb.Helper()
 	data, err := os.ReadFile("testdata/wmt.xml")
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	return string(data)
 }
 

@@ -52,7 +52,9 @@ func (in input) twoSided() bool {
 func (in *input) identify(options Options) error {
 	wanted := options.languages()
 	err := withFile(in.path, options.Encoding, func(file textFile) error {
-		in.format = file.format
+		if in.format = file.format; in.named && file.head == "" {
+			return fmt.Errorf("%s: the file is empty", in.path)
+		}
 		firstLine, _, _ := strings.Cut(strings.TrimSpace(file.head), "\n")
 		if in.format == Lines && wanted.parallel() && in.side < 0 && in.suffix == "" && strings.Contains(firstLine, "\t") {
 			in.format = TSV

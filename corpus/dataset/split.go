@@ -4,6 +4,8 @@ import (
 	"math"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"docmt/corpus"
 	"docmt/corpus/sentence"
 )
@@ -16,8 +18,14 @@ const (
 	maxDeviations = 1.0
 )
 
-// documents returns the chunk as sentences. An independent sentence is a document by itself.
+// documents returns the chunk as sentences with composed accents (NFC). An independent sentence
+// is a document by itself.
 func (c chunk) documents(options Options) []corpus.Document {
+	for _, lines := range [][]string{c.Source, c.Target} {
+		for i, line := range lines {
+			lines[i] = norm.NFC.String(line)
+		}
+	}
 	document := c.Document
 	if !options.KeepLines {
 		document = corpus.Document{ID: c.ID}
@@ -54,7 +62,7 @@ func appendPairs(document *corpus.Document, source, target string, l languages) 
 		ratio := float64(utf8.RuneCountInString(target)) / float64(utf8.RuneCountInString(source))
 		var start [2]int
 		var length [2]float64
-		for i := 0; i < len(sources)-1; i++ {
+		for i := range len(sources) - 1 {
 			length[0] += float64(utf8.RuneCountInString(source[sources[i].Start:sources[i+1].Start]))
 			length[1] += float64(utf8.RuneCountInString(target[targets[i].Start:targets[i+1].Start])) / ratio
 			if lengthsAgree(length[0], length[1]) {

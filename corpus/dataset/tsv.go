@@ -19,12 +19,13 @@ type tsvLayout struct {
 func readTSV(file textFile, wanted languages, column side, emit func(row) error) error {
 	var layout *tsvLayout
 	var runs idRuns
+	allQuoted := quotesEveryCell(file.head)
 	return file.eachLine(func(line string, number int) error {
 		r := row{line: number}
 		if corpus.IsBlank(line) {
 			return emit(r)
 		}
-		cells := splitCells(line)
+		cells := splitCells(line, allQuoted)
 		if layout == nil {
 			if layout = headerLayout(cells, wanted, column); layout != nil {
 				return nil
@@ -74,18 +75,37 @@ func headerLayout(cells []string, wanted languages, column side) *tsvLayout {
 }
 
 // splitCells knows no quoting that spans tabs or lines: in a corpus, a quotation mark is text.
-// But a cell that is wrapped in them, with those inside doubled, was saved by a spreadsheet.
-func splitCells(line string) []string {
+// It unquotes only what a spreadsheet must have saved: a cell with doubled marks inside, or the
+// cells of a file that quotes them all.
+func splitCells(line string, allQuoted bool) []string {
 	cells := strings.Split(line, "\t")
 	for i, cell := range cells {
-		cell = strings.TrimSpace(cell)
-		if len(cell) > 2 && cell[0] == '"' && cell[len(cell)-1] == '"' {
-			inner := cell[1 : len(cell)-1]
-			if doubled := strings.Count(inner, `""`); doubled > 0 && strings.Count(inner, `"`) == 2*doubled {
-				cell = strings.TrimSpace(strings.ReplaceAll(inner, `""`, `"`))
-			}
+		cells[i] = strings.TrimSpace(cell)
+		if inner, ok := unquote(cells[i]); ok && (allQuoted || strings.Contains(inner, `"`)) {
+			cells[i] = strings.TrimSpace(inner)
 		}
-		cells[i] = cell
 	}
 	return cells
+}
+
+func unquote(cell string) (inner string, ok bool) {
+	if len(cell) < 2 || cell[0] != '"' || cell[len(cell)-1] != '"' {
+		return "", false
+	}
+	inner = cell[1 : len(cell)-1]
+	return strings.ReplaceAll(inner, `""`, `"`), strings.Count(inner, `"`) == 2*strings.Count(inner, `""`)
+}
+
+// quotesEveryCell judges by the start of a file, whose last line may be cut short.
+func quotesEveryCell(head string) bool {
+	lines := textLines(head)
+	if len(lines) < 2 {
+		return false
+	}
+	for cell := range strings.SplitSeq(strings.Join(lines[:len(lines)-1], "\t"), "\t") {
+		if _, ok := unquote(cell); !ok && cell != "" {
+			return false
+		}
+	}
+	return true
 }

@@ -42,26 +42,26 @@ type fixture struct {
 	tokenizer   Tokenizer
 }
 
-func newFixture(t testing.TB, name, text string) *fixture {
-	t.Helper()
-	f := &fixture{path: filepath.Join(t.TempDir(), name), cache: filepath.Join(t.TempDir(), "cache"), source: &letters{}}
+func newFixture(tb testing.TB, name, text string) *fixture {
+	tb.Helper()
+	f := &fixture{path: filepath.Join(tb.TempDir(), name), cache: filepath.Join(tb.TempDir(), "cache"), source: &letters{}}
 	f.tokenizer = Tokenizer{Source: f.source, Target: &letters{shift: 100_000}, Fingerprint: "letters"}
-	require.NoError(t, os.WriteFile(f.path, []byte(text), 0o600))
-	corpora, err := dataset.Find(t.Context(), []string{f.path}, dataset.Options{})
-	require.NoError(t, err)
+	require.NoError(tb, os.WriteFile(f.path, []byte(text), 0o600))
+	corpora, err := dataset.Find(tb.Context(), []string{f.path}, dataset.Options{})
+	require.NoError(tb, err)
 	f.text = corpora[0]
 	return f
 }
 
 // use loads the tokens, shows them to visit if there is one, and returns the path of their file.
-func (f *fixture) use(t testing.TB, visit func(*Corpus)) string {
-	t.Helper()
-	tokens, err := Load(t.Context(), f.cache, f.text, f.tokenizer)
-	require.NoError(t, err)
+func (f *fixture) use(tb testing.TB, visit func(*Corpus)) string {
+	tb.Helper()
+	tokens, err := Load(tb.Context(), f.cache, f.text, f.tokenizer)
+	require.NoError(tb, err)
 	if visit != nil {
 		visit(tokens)
 	}
-	require.NoError(t, tokens.Close())
+	require.NoError(tb, tokens.Close())
 	return filepath.Join(f.cache, tokens.Key(), "tokens")
 }
 
