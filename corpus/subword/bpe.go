@@ -25,7 +25,8 @@ type merge struct {
 	node       trieNode
 }
 
-func (a merge) before(b merge) bool {
+// Before puts the better score first, and then the leftmost.
+func (a merge) Before(b merge) bool {
 	return a.score > b.score || a.score == b.score && a.start < b.start
 }
 

@@ -114,7 +114,7 @@ func plainMerges(units []tally, alphabet []string) []string {
 			for j := 1; j < len(w); j++ {
 				p := pair{int32(slices.Index(symbols, w[j-1])), int32(slices.Index(symbols, w[j]))}
 				counts[p] += units[i].count
-				if c := (candidate{p, counts[p]}); p.left >= 0 && p.right >= 0 && c.before(best) {
+				if c := (candidate{p, counts[p]}); p.left >= 0 && p.right >= 0 && c.Before(best) {
 					best = c
 				}
 			}

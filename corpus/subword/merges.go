@@ -28,8 +28,8 @@ type candidate struct {
 	count int64
 }
 
-// before is a total order, so that ties do not depend on the order of arrival.
-func (a candidate) before(b candidate) bool {
+// Before is a total order, so that ties do not depend on the order of arrival.
+func (a candidate) Before(b candidate) bool {
 	if a.count != b.count {
 		return a.count > b.count
 	}

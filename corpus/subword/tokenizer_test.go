@@ -183,12 +183,12 @@ func TestSample(t *testing.T) {
 	for _, v := range []*Vocabulary{variant(t, "unigram"), learnStory(t, BPE).Source} {
 		text := story(t)[0]
 		sample := func(rate float64, seed uint64) []int32 { return v.Sample(text, rate, rand.New(rand.NewPCG(seed, 0))) }
-		plain := v.Encode(text)
+		plain, sampled := v.Encode(text), sample(0.3, 1)
 		assert.Equal(t, plain, sample(0, 1))
-		assert.Equal(t, sample(0.3, 1), sample(0.3, 1))
-		assert.NotEqual(t, sample(0.3, 1), sample(0.3, 2))
-		assert.Greater(t, len(sample(0.3, 1)), len(plain))
-		assert.Greater(t, len(sample(1, 1)), len(sample(0.3, 1)))
+		assert.Equal(t, sampled, sample(0.3, 1))
+		assert.NotEqual(t, sampled, sample(0.3, 2))
+		assert.Greater(t, len(sampled), len(plain))
+		assert.Greater(t, len(sample(1, 1)), len(sampled))
 		for seed := range uint64(50) {
 			assert.Equal(t, v.Decode(plain, "?"), v.Decode(sample(0.3, seed), "?"))
 		}
