@@ -42,12 +42,16 @@ func NewTrainable(device graph.Device, config Config, tokenizer *subword.Tokeniz
 // Free releases the weights and their gradients.
 func (m *Transformer) Free() {
 	for _, w := range m.Weights {
-		for _, buffer := range []graph.Buffer{w.Data, w.Gradient} {
+		buffers := []graph.Buffer{w.Data, w.Gradient}
+		if w.Transposed != nil {
+			buffers = append(buffers, w.Transposed.Data)
+		}
+		for _, buffer := range buffers {
 			if buffer != nil {
 				buffer.Free()
 			}
 		}
-		w.Data, w.Gradient = nil, nil
+		w.Data, w.Gradient, w.Transposed = nil, nil, nil
 	}
 }
 
@@ -61,6 +65,46 @@ func (m *Transformer) addAdapter() {
 			l.Expand = m.newWeight(w.Name+expandSuffix, Expansion, w.Rows, rank)
 		}
 	}
+}
+
+// QuantizeFrozen turns the layers' frozen projections to int8, for the forward and the backward
+// pass. An adapter then trains about twice as fast, on slightly noisy gradients.
+// It comes before any graph is built.
+func (m *Transformer) QuantizeFrozen(device graph.Device) (err error) {
+	for _, l := range m.linears {
+		w := l.Weight
+		if w.Gradient != nil {
+			continue
+		}
+		values, flipped := make([]float32, w.Rows*w.Width), make([]float32, w.Rows*w.Width)
+		w.Data.Read(graph.Bytes(values))
+		for i, v := range values {
+			flipped[i%w.Width*w.Rows+i/w.Width] = v
+		}
+		w.Data.Free()
+		w.Transposed = &graph.Param{}
+		if w.Tensor, err = packInt8(device, values, w.Rows, w.Width); err != nil {
+			return err
+		}
+		if w.Transposed.Tensor, err = packInt8(device, flipped, w.Width, w.Rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func packInt8(device graph.Device, values []float32, rows, width int) (t graph.Tensor, err error) {
+	t = graph.Tensor{Type: graph.PackedInt8, Rows: rows, Width: width}
+	t.Data, err = upload(device, device.Pack(t.Type, values, rows, width))
+	return t, err
+}
+
+func upload(device graph.Device, data []byte) (graph.Buffer, error) {
+	buffer, err := device.Alloc(len(data))
+	if err == nil {
+		buffer.Write(data)
+	}
+	return buffer, err
 }
 
 // ClearFixedGradient keeps the embedding that the decoder starts from as it is. Toolkits that
@@ -90,10 +134,9 @@ func (s *starter) allocate(device graph.Device, w *Weight) (err error) {
 	if err != nil {
 		return err
 	}
-	if w.Data, err = device.Alloc(len(graph.Bytes(values))); err != nil {
+	if w.Data, err = upload(device, graph.Bytes(values)); err != nil {
 		return err
 	}
-	w.Data.Write(graph.Bytes(values))
 	if s.model.Config.Adapter != nil {
 		w.FrozenRows = inherited / w.Width
 	}

@@ -27,6 +27,8 @@ type Param struct {
 	// FrozenRows at the start of a vocabulary table have no gradient, so that added rows can
 	// learn alone. Embed and CrossEntropy honour it.
 	FrozenRows int
+	// Transposed lets gradients pass through a packed weight, which can only be multiplied one way.
+	Transposed *Param
 }
 
 // Learned returns the rows that Gradient covers.

@@ -44,11 +44,18 @@ func (op Linear) gradients(c *call, grad *Node) []*Node {
 	}
 	x, weight := c.in[0], c.in[1]
 	return []*Node{
-		apply(LinearInputGrad{}, grad, weight)[0],
+		inputGradient(grad, weight),
 		apply(LinearWeightGrad{}, grad, x)[0],
 		apply(ColumnSum{}, grad)[0],
 		grad,
 	}
+}
+
+func inputGradient(grad, weight *Node) *Node {
+	if p, ok := weight.home.(*Param); ok && p.Transposed != nil {
+		return Linear{}.Apply(grad, grad.graph.Param(p.Transposed), nil, nil)
+	}
+	return apply(LinearInputGrad{}, grad, weight)[0]
 }
 
 // ActivationGrad multiplies a gradient by the activation's slope.
