@@ -56,6 +56,11 @@ func TestWordsOfTheSourceLanguageAreTranslated(t *testing.T) {
 	assert.Equal(t, "Zoë loves Israel.", bestText(t, guarded(french, "fr", "en"), "Zoë aime Israël."))
 }
 
+func TestOpeningQuoteHugsItsWord(t *testing.T) {
+	inner := phrasebook(map[string]string{`"Old?" he asked.`: `" Alt?" fragte er.`})
+	assert.Equal(t, `"Alt?" fragte er.`, bestText(t, guarded(inner, "en", "de"), `"Old?" he asked.`))
+}
+
 func TestNamesMayChangeScript(t *testing.T) {
 	inner := phrasebook(map[string]string{"Zoe sings.": "Зои поёт."})
 	assert.Equal(t, "Зои поёт.", bestText(t, guarded(inner, "en", "ru"), "Zoë sings."))

@@ -65,6 +65,16 @@ func (marks typography) restoreTypography(output string) string {
 	return strings.TrimSpace(output)
 }
 
+var looseQuote = regexp.MustCompile(`(^|\s)(["„“]) `)
+
+// tightenQuotes removes the space that a model may write after an opening quotation mark.
+func tightenQuotes(input, output string) string {
+	if looseQuote.MatchString(input) {
+		return output
+	}
+	return looseQuote.ReplaceAllString(output, "$1$2")
+}
+
 // visible composes accents and drops layout hints, such as the soft hyphen, which would only
 // break words up.
 func (s side) visible(text string) string {
