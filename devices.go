@@ -19,20 +19,28 @@ const InstructionSetVariable = "DOCMT_CPU_ISA"
 // and further threads take batches of their own.
 var threadsPerDevice = 4
 
+// openDevices shares threads out among devices, for inference.
 func openDevices(kind string, threads int) ([]graph.Device, error) {
-	if kind == "cuda" {
-		return nil, errors.New("this build of docmt has no CUDA back end; use --device cpu")
-	}
 	if n, _ := strconv.Atoi(os.Getenv("XTPD")); n > 0 {
 		threadsPerDevice = n
+	}
+	devices := make([]graph.Device, (threads+threadsPerDevice-1)/threadsPerDevice)
+	for i := range devices {
+		var err error
+		if devices[i], err = openDevice(kind, (threads+i)/len(devices)); err != nil {
+			return nil, err // the first one fails, or none does
+		}
+	}
+	return devices, nil
+}
+
+func openDevice(kind string, threads int) (graph.Device, error) {
+	if kind == "cuda" {
+		return nil, errors.New("this build of docmt has no CUDA back end; use --device cpu")
 	}
 	kernels, err := kernel.Named(os.Getenv(InstructionSetVariable))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", InstructionSetVariable, err)
 	}
-	devices := make([]graph.Device, (threads+threadsPerDevice-1)/threadsPerDevice)
-	for i := range devices {
-		devices[i] = cpu.New(kernels, (threads+i)/len(devices))
-	}
-	return devices, nil
+	return cpu.New(kernels, threads), nil
 }

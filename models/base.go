@@ -92,11 +92,12 @@ func (c *Checkpoint) adapter(rank int) (*Adapter, error) {
 			return nil, err
 		}
 	}
-	adapter.Checksum, err = c.checksum()
+	adapter.Checksum, err = c.Checksum()
 	return adapter, err
 }
 
-func (c *Checkpoint) checksum() (string, error) {
+// Checksum returns the SHA-256 of the weights file.
+func (c *Checkpoint) Checksum() (string, error) {
 	file, err := os.Open(c.path)
 	if err != nil {
 		return "", err
@@ -125,7 +126,7 @@ func (c *Checkpoint) openBase(ctx context.Context) error {
 		return errors.Join(err, base.Close())
 	}
 	c.base.verify = sync.OnceValue(func() error {
-		checksum, err := base.checksum()
+		checksum, err := base.Checksum()
 		if err == nil && checksum != adapter.Checksum {
 			err = fmt.Errorf("the adapter %s was trained on other weights than %s now has", c.Origin.ID, adapter.Base)
 		}

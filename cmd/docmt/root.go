@@ -14,6 +14,7 @@ func newRootCommand() *cobra.Command {
 		newScoreCommand(),
 		newModelsCommand(),
 		newEvalCommand(),
+		newTrainCommand(),
 		newCorpusCommand(),
 	)
 	return root

@@ -24,7 +24,7 @@ func (d *Device) adamW(op graph.AdamW, in, out []graph.Tensor) {
 	root := float32(math.Sqrt(float64(step.SquareBias)))
 	factors := &kernel.AdamFactors{
 		GradientScale: step.GradientScale, Beta1: op.Beta1, Beta2: op.Beta2, Epsilon: op.Epsilon * root,
-		Rate: step.Rate * root / step.MeanBias, Keep: 1 - step.Rate*op.Decay,
+		Rate: step.Rate * op.RateScale * root / step.MeanBias, Keep: 1 - step.Rate*op.Decay,
 	}
 	weight, gradient, mean, square := view(out[0]).data, view(out[1]).data, view(out[2]).data, view(out[3]).data
 	d.eachSpan(len(weight), func(_, from, to int) {

@@ -12,12 +12,16 @@ type SquareSum struct{}
 func (SquareSum) outputs([]*Node) []shape { return nil }
 
 // AdamW updates a weight and the running means of its gradient and of the gradient's square, and
-// then zeroes the gradient. Decay is the weight decay for a learning rate of 1.
+// then zeroes the gradient.
 //
 //	in:  step [1, 4], an AdamStep
 //	out: changed: weight, gradient, mean, mean square, all [n, w]
 type AdamW struct {
-	Beta1, Beta2, Epsilon, Decay float32
+	Beta1, Beta2, Epsilon float32
+	// Decay is the share of the weight that a step at a rate of 1 takes away.
+	Decay float32
+	// RateScale multiplies the rate along the gradient, but not that of the decay.
+	RateScale float32
 }
 
 func (AdamW) outputs([]*Node) []shape { return nil }

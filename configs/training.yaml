@@ -1,0 +1,69 @@
+# Every training setting, with its default. docs/training.md describes them.
+
+# What to train on, and from what
+from: ""
+to: ""
+data: []
+base: ""
+size: small
+
+# The model. The sizes/ files fill in the zeros.
+model:
+  width: 0
+  heads: 0
+  feed_forward: 0
+  encoder_layers: 0
+  decoder_layers: 0
+  activation: relu
+  pre_norm: false
+  max_tokens: 512
+vocabulary:
+  method: bpe
+  size: 0
+  min_letter_count: 20
+adapter:
+  rank: 0
+window:
+  source: 1
+  target: 1
+context_encoder: ""
+
+# The examples
+batch_tokens: 4096
+sample_context: 0.5
+word_dropout: 0.1
+subword_dropout: 0
+
+# The loss
+context_loss: 0.01
+label_smoothing: 0.1
+dropout: 0.1
+
+# The steps
+epochs: 30
+steps: 0
+seed: 1
+accumulate: 1
+optimizer:
+  learning_rate: 0.0005
+  schedule: linear
+  warmup: 4000
+  beta1: 0.9
+  beta2: 0.98
+  epsilon: 1e-8
+  weight_decay: 0.01
+  clip: 1
+
+# Validation
+valid:
+  data: []
+  sentences: 2000
+  bleu: true
+  beam: 1
+  suites: []
+checkpoints:
+  every: 500
+  average: 5
+  patience: 10
+  metric: ""
+  keep: auto

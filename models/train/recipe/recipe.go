@@ -1,0 +1,138 @@
+// Package recipe reads the YAML files that describe a training run.
+package recipe
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"go.yaml.in/yaml/v3"
+
+	"docmt/corpus/dataset"
+	"docmt/corpus/subword"
+	"docmt/internal/graph"
+	"docmt/models"
+	"docmt/models/train"
+)
+
+// Recipe is everything that decides a run. docs/training.md describes each setting.
+type Recipe struct {
+	From string   `yaml:"from"`
+	To   string   `yaml:"to"`
+	Data []Corpus `yaml:"data"`
+	// Base is the folder or hub id of the model to fine-tune. Without one, Size shapes a new model.
+	Base string `yaml:"base"`
+	Size string `yaml:"size"`
+
+	Model          Model                 `yaml:"model"`
+	Vocabulary     Vocabulary            `yaml:"vocabulary"`
+	Adapter        Adapter               `yaml:"adapter"`
+	Window         models.Window         `yaml:"window"`
+	ContextEncoder models.ContextEncoder `yaml:"context_encoder"`
+
+	// BatchTokens bounds the sum, over a batch's examples, of the longer side of each.
+	BatchTokens    int     `yaml:"batch_tokens"`
+	SampleContext  float64 `yaml:"sample_context"`
+	WordDropout    float64 `yaml:"word_dropout"`
+	SubwordDropout float64 `yaml:"subword_dropout"`
+
+	train.Settings `yaml:",inline"`
+	Valid          Validation `yaml:"valid"`
+}
+
+// Corpus names some text, as dataset.Find takes it, and says how to read it.
+type Corpus struct {
+	Paths []Path `yaml:"path"`
+	// Weight is how many times an epoch visits each sentence. Nil means once.
+	Weight     *float64           `yaml:"weight,omitempty"`
+	Boundaries dataset.Boundaries `yaml:"boundaries,omitempty"`
+	Docs       Path               `yaml:"docs,omitempty"`
+	Encoding   string             `yaml:"encoding,omitempty"`
+	KeepLines  bool               `yaml:"keep_lines,omitempty"`
+}
+
+// Names returns the paths as dataset.Find takes them.
+func (c Corpus) Names() []string {
+	var names []string
+	for _, path := range c.Paths {
+		names = append(names, string(path))
+	}
+	return names
+}
+
+// Visits returns the weight, or its default.
+func (c Corpus) Visits() float64 {
+	if c.Weight == nil {
+		return 1
+	}
+	return *c.Weight
+}
+
+// Model is the shape of a new model.
+type Model struct {
+	Width         int              `yaml:"width"`
+	Heads         int              `yaml:"heads"`
+	FeedForward   int              `yaml:"feed_forward"`
+	EncoderLayers int              `yaml:"encoder_layers"`
+	DecoderLayers int              `yaml:"decoder_layers"`
+	Activation    graph.Activation `yaml:"activation"`
+	PreNorm       bool             `yaml:"pre_norm"`
+	MaxTokens     int              `yaml:"max_tokens"`
+}
+
+// Vocabulary says how to learn a new model's pieces, or to add to a base's.
+type Vocabulary struct {
+	Method subword.Method `yaml:"method"`
+	Size   int            `yaml:"size"`
+	// MinLetterCount is how often a letter that the base lacks must occur to be added. 0 adds none.
+	MinLetterCount int `yaml:"min_letter_count"`
+}
+
+// Adapter, with a rank above zero, leaves the base as it is and learns a low-rank change to it.
+type Adapter struct {
+	Rank int `yaml:"rank"`
+}
+
+// Validation says what to measure at each checkpoint.
+type Validation struct {
+	Data []Corpus `yaml:"data"`
+	// Sentences is the most of Data that is used.
+	Sentences int    `yaml:"sentences"`
+	BLEU      bool   `yaml:"bleu"`
+	Beam      int    `yaml:"beam"`
+	Suites    []Path `yaml:"suites"`
+}
+
+// Validate reports the first setting that no run can have.
+func (r *Recipe) Validate() error {
+	const many = 1 << 30
+	switch m := r.Model; {
+	case r.From == "" || r.To == "":
+		return errors.New("training needs both languages (--from and --to)")
+	case len(r.Data) == 0:
+		return errors.New("there is nothing to train on (--data)")
+	case r.Base == "" && r.Adapter.Rank != 0:
+		return errors.New("an adapter needs a model to adapt (--base)")
+	case r.Base == "" && (m.Heads < 1 || m.Width%m.Heads != 0 || m.Width%2 != 0):
+		return fmt.Errorf("model.width is %d, and must be even and a multiple of model.heads, which is %d", m.Width, m.Heads)
+	}
+	return cmp.Or(
+		r.Settings.Validate(),
+		train.Within("vocabulary.min_letter_count", r.Vocabulary.MinLetterCount, 0, many),
+		train.Within("adapter.rank", r.Adapter.Rank, 0, many),
+		train.Within("batch_tokens", r.BatchTokens, 1, 1<<20),
+		train.Within("sample_context", r.SampleContext, 0, 1),
+		train.Within("word_dropout", r.WordDropout, 0, 1),
+		train.Within("subword_dropout", r.SubwordDropout, 0, 1),
+		train.Within("valid.sentences", r.Valid.Sentences, 1, many),
+		train.Within("valid.beam", r.Valid.Beam, 1, 64),
+	)
+}
+
+// Write prints every setting as YAML.
+func (r *Recipe) Write(w io.Writer) error {
+	encoder := yaml.NewEncoder(w)
+	encoder.SetIndent(2)
+	return errors.Join(encoder.Encode(r), encoder.Close())
+}

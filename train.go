@@ -1,0 +1,170 @@
+package docmt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/dustin/go-humanize"
+	"github.com/rs/zerolog"
+
+	"docmt/context/window"
+	"docmt/corpus/subword"
+	"docmt/internal/atomicfile"
+	"docmt/internal/graph"
+	"docmt/models"
+	"docmt/models/catalog"
+	"docmt/models/train"
+	"docmt/models/train/recipe"
+)
+
+// TrainOptions describe a training run.
+type TrainOptions struct {
+	// Recipe comes from recipe.Load, and may be changed after it.
+	Recipe recipe.Recipe
+	// Output is the model's folder. A run that it already holds is resumed.
+	Output string
+	// Device and Threads are as in Options.
+	Device  string
+	Threads int
+	// Bar, unless it is nil, is the terminal on which to draw a progress bar.
+	Bar io.Writer
+}
+
+// training is a run whose parts are being assembled.
+type training struct {
+	recipe.Recipe
+	corpora []weightedCorpus
+	valid   validation
+	base    *models.Checkpoint // nil for a new model
+	folder  *train.Folder
+
+	device    graph.Device
+	tokenizer *subword.Tokenizer
+	model     *models.Transformer
+	window    *window.Window
+}
+
+// Train trains a model, and leaves it in a folder that Open loads. When ctx ends it saves, so
+// that the same call resumes. It logs to the zerolog logger of ctx.
+func Train(ctx context.Context, options TrainOptions) (result train.Result, err error) {
+	t := &training{Recipe: options.Recipe}
+	machine, err := Options{Device: options.Device, Threads: options.Threads}.complete()
+	if err != nil {
+		return result, err
+	}
+	if err := t.check(); err != nil {
+		return result, err
+	}
+	if t.device, err = openDevice(machine.Device, machine.Threads); err != nil {
+		return result, err
+	}
+	defer t.device.Close()
+	if err := t.findData(ctx); err != nil {
+		return result, err
+	}
+	if t.Base != "" {
+		if t.base, err = models.Open(ctx, t.Base, t.From, t.To); err != nil {
+			return result, err
+		}
+		defer t.closeBase()
+	}
+	identity, err := t.identity()
+	if err != nil {
+		return result, err
+	}
+	if t.folder, err = train.OpenFolder(options.Output, identity); err != nil {
+		return result, err
+	}
+	defer func() { err = errors.Join(err, t.folder.Close()) }()
+	return t.run(ctx, options.Bar)
+}
+
+// check refuses a recipe that cannot work before any time is spent on it.
+func (t *training) check() (err error) {
+	if err := t.Validate(); err != nil {
+		return fmt.Errorf("%w: %w", ErrOption, err)
+	}
+	for _, code := range []string{t.From, t.To} {
+		if _, err := catalog.Language(code); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// closeBase lets go of the base's file, which would otherwise count as memory in use.
+func (t *training) closeBase() {
+	if t.base != nil {
+		_ = t.base.Close() // it was only read
+		t.base = nil
+	}
+}
+
+func (t *training) run(ctx context.Context, bar io.Writer) (result train.Result, err error) {
+	config, err := t.design(ctx)
+	if err != nil {
+		return result, err
+	}
+	if t.model, err = models.NewTrainable(t.device, config, t.tokenizer, t.base, t.Seed); err != nil {
+		return result, err
+	}
+	defer t.model.Free()
+	t.closeBase()
+	if t.window, err = window.New(config, t.tokenizer); err != nil {
+		return result, err
+	}
+	validators, err := t.validators(ctx)
+	if err != nil {
+		return result, err
+	}
+	batches, err := t.openBatches(ctx)
+	if err != nil {
+		return result, err
+	}
+	defer func() { err = errors.Join(err, batches.close(ctx)) }()
+	if err := t.record(ctx); err != nil {
+		return result, err
+	}
+	return train.Run(ctx, train.Job{
+		Settings: t.Settings, Device: t.device, Model: t.model, Tokenizer: t.tokenizer,
+		Batches: batches, Validators: validators, Folder: t.folder, Bar: bar,
+	})
+}
+
+// record logs the size of the model, and keeps every setting with the run.
+func (t *training) record(ctx context.Context) error {
+	var learning int64
+	for _, w := range t.model.Weights {
+		if w.Gradient != nil {
+			learning += int64(w.Learned().Rows * w.Width)
+		}
+	}
+	zerolog.Ctx(ctx).Info().Msgf("training %s weights; the vocabulary has %s pieces",
+		humanize.Comma(learning), humanize.Comma(int64(t.tokenizer.Target.Size())))
+	return atomicfile.Write(t.folder.Path("settings.yaml"), t.Write)
+}
+
+// identity holds what a resumed run must share with its beginning. The rest, such as its length
+// and learning rate, may change.
+func (t *training) identity() (train.Identity, error) {
+	identity := train.Identity{
+		"languages": t.From + "-" + t.To, "seed": fmt.Sprint(t.Seed), "base": "",
+		"model": fmt.Sprint(t.Model, t.Adapter), "vocabulary": fmt.Sprint(t.Vocabulary), "window": fmt.Sprint(t.Window, t.ContextEncoder),
+	}
+	var err error
+	if t.base != nil {
+		if identity["base"], err = t.base.Checksum(); err != nil {
+			return nil, err
+		}
+	}
+	for _, c := range t.corpora {
+		fingerprint, err := c.Fingerprint()
+		if err != nil {
+			return nil, err
+		}
+		identity["data"] += fmt.Sprintf("%s*%v ", fingerprint, c.weight)
+	}
+	return identity, nil
+}

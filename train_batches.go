@@ -1,0 +1,104 @@
+package docmt
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+	"github.com/rs/zerolog"
+
+	"docmt/context/window"
+	"docmt/corpus/dataset/sampler"
+	"docmt/corpus/dataset/tokens"
+	"docmt/corpus/subword"
+	"docmt/models"
+	"docmt/models/train"
+)
+
+// batches draws sentences from the tokenised corpora, and frames each in the model's window.
+type batches struct {
+	*training
+	texts   []*tokens.Corpus
+	sampler *sampler.Sampler[models.Example]
+	skipped uint64
+}
+
+func (t *training) openBatches(ctx context.Context) (_ *batches, err error) {
+	b := &batches{training: t}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, b.close(ctx))
+		}
+	}()
+	tokenizer := tokens.Tokenizer{Source: t.tokenizer.Source, Target: t.tokenizer.Target, Fingerprint: t.tokenizer.Fingerprint()}
+	options := sampler.Options{Seed: t.Seed, Tokens: t.BatchTokens}
+	for _, c := range t.corpora {
+		text, err := tokens.Load(ctx, t.folder.Path("tokens"), c.Corpus, tokenizer)
+		if err != nil {
+			return nil, err
+		}
+		b.texts = append(b.texts, text)
+		options.Corpora = append(options.Corpora, sampler.Corpus{Name: c.Name, Sentences: text.Len(), Weight: c.weight})
+		zerolog.Ctx(ctx).Info().Msgf("%s: %s sentences, %s documents, weight %v",
+			c.Name, humanize.Comma(int64(text.Len())), humanize.Comma(int64(text.Summary().Documents)), c.weight)
+	}
+	if t.window.Reach() > 0 && !slices.ContainsFunc(b.texts, func(text *tokens.Corpus) bool { return text.Summary().Documents > 0 }) {
+		return nil, errors.New("the data holds only independent pairs, from which a model cannot learn to use context: " +
+			"mark documents with blank lines or --docs, give --boundaries files, or train the recipe sentence")
+	}
+	b.sampler, err = sampler.New(options, b.example)
+	return b, err
+}
+
+func (b *batches) example(corpus, sentence int, random *rand.Rand) (models.Example, int, bool) {
+	text := b.texts[corpus]
+	var pairs []window.Pair
+	for i := sentence - min(text.Sentence(sentence).Preceding, b.window.Reach()); i <= sentence; i++ {
+		s := text.Sentence(i)
+		pairs = append(pairs, window.Pair{Source: b.resplit(b.tokenizer.Source, s.Source, random), Target: b.resplit(b.tokenizer.Target, s.Target, random)})
+	}
+	noise := window.Noise{SampleContext: b.SampleContext, WordDropout: b.WordDropout}
+	example, ok := b.window.Example(pairs[:len(pairs)-1], pairs[len(pairs)-1], noise, random)
+	return example, longerSide(example), ok
+}
+
+func longerSide(e models.Example) int { return max(e.Source.Len(), len(e.Prefix)+len(e.Target)) }
+
+// resplit draws other pieces for the same text, unless some of it is lost in an unknown token.
+func (b *batches) resplit(vocabulary *subword.Vocabulary, ids []int32, random *rand.Rand) []int32 {
+	if b.SubwordDropout == 0 || slices.Contains(ids, vocabulary.Unknown()) {
+		return ids
+	}
+	return vocabulary.Sample(vocabulary.Decode(ids, ""), b.SubwordDropout, random)
+}
+
+func (b *batches) Next() (train.Batch, error) {
+	batch, err := b.sampler.Next()
+	if err != nil {
+		return train.Batch{}, err
+	}
+	b.skipped = batch.After.Skipped
+	after, err := json.Marshal(batch.After)
+	return train.Batch{Examples: batch.Examples, Epoch: batch.Epoch, After: after}, err
+}
+
+func (b *batches) Seek(after json.RawMessage) error {
+	var position sampler.Position
+	if err := json.Unmarshal(after, &position); err != nil {
+		return err
+	}
+	return b.sampler.Seek(position)
+}
+
+func (b *batches) close(ctx context.Context) (err error) {
+	if b.skipped > 0 {
+		zerolog.Ctx(ctx).Info().Msgf("skipped %d examples of more than %d tokens", b.skipped, min(b.BatchTokens, b.model.Config.MaxTokens))
+	}
+	for _, text := range b.texts {
+		err = errors.Join(err, text.Close())
+	}
+	return err
+}

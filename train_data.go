@@ -1,0 +1,82 @@
+package docmt
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"docmt/corpus"
+	"docmt/corpus/dataset"
+	"docmt/models/train/recipe"
+)
+
+// weightedCorpus is visited weight times in an epoch.
+type weightedCorpus struct {
+	*dataset.Corpus
+	weight float64
+}
+
+// findData finds the training corpora, and reads what validation needs.
+func (t *training) findData(ctx context.Context) (err error) {
+	if t.corpora, err = t.findCorpora(ctx, t.Data); err != nil {
+		return err
+	}
+	heldOut, err := t.findCorpora(ctx, t.Valid.Data)
+	if err != nil {
+		return err
+	}
+	if err := refuseRepeats(slices.Concat(t.corpora, heldOut)); err != nil {
+		return err
+	}
+	return t.readValidation(ctx, heldOut)
+}
+
+func (t *training) findCorpora(ctx context.Context, entries []recipe.Corpus) ([]weightedCorpus, error) {
+	var all []weightedCorpus
+	for _, entry := range entries {
+		options := dataset.Options{
+			From: t.From, To: t.To, Encoding: entry.Encoding, DocumentIDs: string(entry.Docs), Boundaries: entry.Boundaries, KeepLines: entry.KeepLines,
+		}
+		if err := options.Validate(); err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrOption, err)
+		}
+		found, err := dataset.Find(ctx, entry.Names(), options)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range found {
+			all = append(all, weightedCorpus{c, entry.Visits()})
+		}
+	}
+	return all, nil
+}
+
+// refuseRepeats catches, above all, a validation file that lies in a folder of training data.
+func refuseRepeats(corpora []weightedCorpus) error {
+	owners := map[string]*dataset.Corpus{}
+	for _, c := range corpora {
+		for _, path := range c.Paths() {
+			file, err := filepath.Abs(path)
+			if err != nil {
+				return err
+			}
+			if owner, ok := owners[file]; ok && owner != c.Corpus && path != c.Options.DocumentIDs {
+				return fmt.Errorf("%w: %s is given twice, in %s and in %s: a file can be in one corpus only, for training or for validation",
+					ErrOption, path, owner.Name, c.Name)
+			}
+			owners[file] = c.Corpus
+		}
+	}
+	return nil
+}
+
+// eachDocument visits all the training text once, whatever its weights.
+func (t *training) eachDocument(ctx context.Context, visit func(corpus.Document)) error {
+	for _, c := range t.corpora {
+		if _, err := c.Read(ctx, func(d corpus.Document) error { visit(d); return nil }); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package docmt
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/rs/zerolog"
+
+	"docmt/corpus"
+	"docmt/corpus/subword"
+	"docmt/models"
+)
+
+// design sets the tokenizer, and returns the options of the model to train.
+func (t *training) design(ctx context.Context) (config models.Config, err error) {
+	if t.base != nil {
+		config, err = t.designFineTune(ctx)
+	} else {
+		config, err = t.designNew(ctx)
+	}
+	if err != nil {
+		return config, err
+	}
+	config.Window, config.ContextEncoder = t.Window, t.ContextEncoder
+	if err := config.Validate(); err != nil {
+		return config, fmt.Errorf("%w: %w", ErrOption, err)
+	}
+	return config, nil
+}
+
+func (t *training) languages() models.Languages { return models.Languages{From: t.From, To: t.To} }
+
+func (t *training) designNew(ctx context.Context) (config models.Config, err error) {
+	if t.tokenizer, err = t.newTokenizer(ctx); err != nil {
+		return config, err
+	}
+	m := t.Model
+	stack := func(layers int) models.StackConfig {
+		return models.StackConfig{Layers: layers, Heads: m.Heads, FeedForward: m.FeedForward}
+	}
+	config = models.NewConfig(m.Width, stack(m.EncoderLayers), stack(m.DecoderLayers), t.tokenizer)
+	config.Activation, config.PreNorm, config.MaxTokens, config.Languages = m.Activation, m.PreNorm, m.MaxTokens, t.languages()
+	return config, nil
+}
+
+// newTokenizer learns a vocabulary once for each run. It always has the separator, so that a
+// sentence model can be the base of a context model.
+func (t *training) newTokenizer(ctx context.Context) (*subword.Tokenizer, error) {
+	dir := t.folder.Path("tokenizer")
+	if t.folder.Resumed() {
+		return subword.Load(dir)
+	}
+	learner, err := subword.NewLearner(subword.LearnOptions{
+		Method: t.Vocabulary.Method, Size: t.Vocabulary.Size, Reserved: []string{subword.Separator},
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrOption, err)
+	}
+	zerolog.Ctx(ctx).Info().Msg("learning the vocabulary")
+	err = t.eachDocument(ctx, func(d corpus.Document) {
+		for _, sentence := range slices.Concat(d.Source, d.Target) {
+			learner.Add(sentence)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	tokenizer, err := learner.Learn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	return tokenizer, tokenizer.Save(dir)
+}
+
+func (t *training) designFineTune(ctx context.Context) (config models.Config, err error) {
+	var added subword.Extension
+	if max(t.Window.Source, t.Window.Target) > 1 {
+		added.Reserved = []string{subword.Separator}
+	}
+	if added.Letters, err = t.missingLetters(ctx); err != nil {
+		return config, err
+	}
+	if len(added.Letters) > 0 {
+		zerolog.Ctx(ctx).Info().Msgf("adding %d letters that the base lacks: %.80s", len(added.Letters), string(added.Letters))
+	}
+	config, t.tokenizer, err = t.base.Derive(t.languages(), added, t.Adapter.Rank)
+	return config, err
+}
+
+// missingLetters returns the letters that either side of the data needs and the base lacks.
+func (t *training) missingLetters(ctx context.Context) (letters []rune, err error) {
+	if t.Vocabulary.MinLetterCount == 0 {
+		return nil, nil
+	}
+	add := func(vocabulary *subword.Vocabulary, side func(corpus.Document) []string) {
+		sentences := func(yield func(string) bool) {
+			if err == nil {
+				err = t.eachDocument(ctx, func(d corpus.Document) {
+					for _, sentence := range side(d) {
+						yield(sentence) // MissingLetters reads to the end
+					}
+				})
+			}
+		}
+		letters = append(letters, vocabulary.MissingLetters(sentences, t.Vocabulary.MinLetterCount)...)
+	}
+	add(t.base.Tokenizer.Source, func(d corpus.Document) []string { return d.Source })
+	add(t.base.Tokenizer.Target, func(d corpus.Document) []string { return d.Target })
+	slices.Sort(letters)
+	return slices.Compact(letters), err
+}
