@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strconv"
 
 	"docmt/internal/cpu"
 	"docmt/internal/cpu/kernel"
@@ -17,13 +16,10 @@ const InstructionSetVariable = "DOCMT_CPU_ISA"
 
 // threadsPerDevice is how many threads share one batch. Beyond it an op is too small to divide,
 // and further threads take batches of their own.
-var threadsPerDevice = 4
+const threadsPerDevice = 4
 
 // openDevices shares threads out among devices, for inference.
 func openDevices(kind string, threads int) ([]graph.Device, error) {
-	if n, _ := strconv.Atoi(os.Getenv("XTPD")); n > 0 {
-		threadsPerDevice = n
-	}
 	devices := make([]graph.Device, (threads+threadsPerDevice-1)/threadsPerDevice)
 	for i := range devices {
 		var err error

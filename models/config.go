@@ -195,7 +195,7 @@ func (c *Config) validateOptions() error {
 func (c *Config) SentenceTokens() int {
 	trusted := 200
 	if c.Positions == Relative { // T5 and its fine-tunes
-		trusted = 100
+		trusted = 80
 	}
 	return min(trusted, c.MaxTokens/2)
 }

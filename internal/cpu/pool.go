@@ -1,16 +1,16 @@
 package cpu
 
 import (
-	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"docmt/internal/cpu/kernel"
 )
 
-// idleSpin is how long a thread watches for the next op before it sleeps. Ops follow one another
+// idleSpin is how long a thread watches for the next op, or the end of this one, before it sleeps. Ops follow one another
 // within microseconds, and waking a sleeping thread takes longer than many of them.
-const idleSpin = 300 * time.Microsecond
+const idleSpin = 100 * time.Microsecond
 
 // worker is one thread's scratch space.
 type worker struct {
@@ -31,9 +31,11 @@ type pool struct {
 // loop gives each worker a run of consecutive items, so that it can prefetch its next one.
 // A worker that runs out takes from the others, so nobody waits for a thread that is not running.
 type loop struct {
-	body    func(w *worker, item int)
-	shares  []share
-	pending atomic.Int64
+	body   func(w *worker, item int)
+	shares []share
+	// pending counts the items not done, and finished is for sleeping until there are none.
+	pending  atomic.Int64
+	finished sync.WaitGroup
 }
 
 type share struct {
@@ -76,7 +78,9 @@ func (l *loop) work(w *worker, id int) {
 			done++
 		}
 	}
-	l.pending.Add(-done)
+	if done > 0 && l.pending.Add(-done) == 0 {
+		l.finished.Done()
+	}
 }
 
 // each calls body for every item below count, and returns when all are done.
@@ -90,6 +94,7 @@ func (p *pool) each(count int, body func(w *worker, item int)) {
 	}
 	l := &loop{body: body, shares: make([]share, threads)}
 	l.pending.Store(int64(count))
+	l.finished.Add(1)
 	for i := range l.shares {
 		l.shares[i].next.Store(int64(i * count / threads))
 		l.shares[i].end = int64((i + 1) * count / threads)
@@ -99,9 +104,9 @@ func (p *pool) each(count int, body func(w *worker, item int)) {
 		p.wake <- struct{}{}
 	}
 	l.work(p.workers[0], 0)
-	for spins := 1; l.pending.Load() > 0; spins++ {
-		if spins%(1<<14) == 0 {
-			runtime.Gosched() // a helper may have been preempted in the middle of an item
+	for since := time.Now(); l.pending.Load() > 0; {
+		if time.Since(since) > idleSpin {
+			l.finished.Wait() // on a busy machine a helper may need this core to finish its item
 		}
 	}
 }
