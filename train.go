@@ -112,6 +112,11 @@ func (t *training) run(ctx context.Context, bar io.Writer) (result train.Result,
 	}
 	defer t.model.Free()
 	t.closeBase()
+	if t.Adapter.Precision == models.Int8 { // only an adapter has frozen layers
+		if err := t.model.QuantizeFrozen(t.device); err != nil {
+			return result, err
+		}
+	}
 	if t.window, err = window.New(config, t.tokenizer); err != nil {
 		return result, err
 	}
@@ -151,7 +156,7 @@ func (t *training) record(ctx context.Context) error {
 func (t *training) identity() (train.Identity, error) {
 	identity := train.Identity{
 		"languages": t.From + "-" + t.To, "seed": fmt.Sprint(t.Seed), "base": "",
-		"model": fmt.Sprint(t.Model, t.Adapter), "vocabulary": fmt.Sprint(t.Vocabulary), "window": fmt.Sprint(t.Window, t.ContextEncoder),
+		"model": fmt.Sprint(t.Model, t.Adapter.Rank), "vocabulary": fmt.Sprint(t.Vocabulary), "window": fmt.Sprint(t.Window, t.ContextEncoder),
 	}
 	var err error
 	if t.base != nil {

@@ -1,6 +1,7 @@
 package docmt
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -62,7 +63,7 @@ func (b *batches) example(corpus, sentence int, random *rand.Rand) (models.Examp
 	}
 	noise := window.Noise{SampleContext: b.SampleContext, WordDropout: b.WordDropout}
 	example, ok := b.window.Example(pairs[:len(pairs)-1], pairs[len(pairs)-1], noise, random)
-	return example, longerSide(example), ok
+	return example, longerSide(example), ok && longerSide(example) <= cmp.Or(b.MaxExampleTokens, b.BatchTokens)
 }
 
 func longerSide(e models.Example) int { return max(e.Source.Len(), len(e.Prefix)+len(e.Target)) }
@@ -95,7 +96,8 @@ func (b *batches) Seek(after json.RawMessage) error {
 
 func (b *batches) close(ctx context.Context) (err error) {
 	if b.skipped > 0 {
-		zerolog.Ctx(ctx).Info().Msgf("skipped %d examples of more than %d tokens", b.skipped, min(b.BatchTokens, b.model.Config.MaxTokens))
+		limit := min(b.BatchTokens, b.model.Config.MaxTokens, cmp.Or(b.MaxExampleTokens, b.BatchTokens))
+		zerolog.Ctx(ctx).Info().Msgf("skipped %d examples of more than %d tokens", b.skipped, limit)
 	}
 	for _, text := range b.texts {
 		err = errors.Join(err, text.Close())

@@ -23,6 +23,7 @@ vocabulary:
   min_letter_count: 20
 adapter:
   rank: 0
+  precision: int8
 window:
   source: 1
   target: 1
@@ -30,6 +31,7 @@ context_encoder: ""
 
 # The examples
 batch_tokens: 4096
+max_example_tokens: 0
 sample_context: 0.5
 word_dropout: 0.1
 subword_dropout: 0

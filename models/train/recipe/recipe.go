@@ -32,10 +32,12 @@ type Recipe struct {
 	ContextEncoder models.ContextEncoder `yaml:"context_encoder"`
 
 	// BatchTokens bounds the sum, over a batch's examples, of the longer side of each.
-	BatchTokens    int     `yaml:"batch_tokens"`
-	SampleContext  float64 `yaml:"sample_context"`
-	WordDropout    float64 `yaml:"word_dropout"`
-	SubwordDropout float64 `yaml:"subword_dropout"`
+	BatchTokens int `yaml:"batch_tokens"`
+	// MaxExampleTokens skips the examples with a longer side. 0 leaves that to the other limits.
+	MaxExampleTokens int     `yaml:"max_example_tokens"`
+	SampleContext    float64 `yaml:"sample_context"`
+	WordDropout      float64 `yaml:"word_dropout"`
+	SubwordDropout   float64 `yaml:"subword_dropout"`
 
 	train.Settings `yaml:",inline"`
 	Valid          Validation `yaml:"valid"`
@@ -92,6 +94,8 @@ type Vocabulary struct {
 // Adapter, with a rank above zero, leaves the base as it is and learns a low-rank change to it.
 type Adapter struct {
 	Rank int `yaml:"rank"`
+	// Precision is that of the base's frozen layers while the adapter trains.
+	Precision models.Precision `yaml:"precision"`
 }
 
 // Validation says what to measure at each checkpoint.
@@ -121,7 +125,9 @@ func (r *Recipe) Validate() error {
 		r.Settings.Validate(),
 		train.Within("vocabulary.min_letter_count", r.Vocabulary.MinLetterCount, 0, many),
 		train.Within("adapter.rank", r.Adapter.Rank, 0, many),
+		train.OneOf("adapter.precision", r.Adapter.Precision, models.Int8, models.Float32),
 		train.Within("batch_tokens", r.BatchTokens, 1, 1<<20),
+		train.Within("max_example_tokens", r.MaxExampleTokens, 0, many),
 		train.Within("sample_context", r.SampleContext, 0, 1),
 		train.Within("word_dropout", r.WordDropout, 0, 1),
 		train.Within("subword_dropout", r.SubwordDropout, 0, 1),
