@@ -49,7 +49,7 @@ fuzz:
 
 # Each comparison is a script in bench/ that takes the program and prints its table.
 # To run one with other arguments: make bench-NAME ARGS='...'
-bench: bench-translate bench-scoring
+bench: bench-parity bench-translate bench-scoring
 
 bench-scoring: ARGS = contrapro --every 8
 
