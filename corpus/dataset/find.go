@@ -34,11 +34,12 @@ func Find(ctx context.Context, paths []string, options Options) ([]*Corpus, erro
 	if err != nil {
 		return nil, err
 	}
-	for i, path := range paths {
-		fromPath := func(in input) bool { return in.argument == i }
-		if !slices.ContainsFunc(inputs, fromPath) && !slices.ContainsFunc(idFiles, fromPath) {
-			return nil, fmt.Errorf("%s: holds no corpus files for %s", path, cmp.Or(options.languages().String(), "any language"))
-		}
+	used := make([]bool, len(paths))
+	for _, in := range slices.Concat(inputs, idFiles) {
+		used[in.argument] = true
+	}
+	if i := slices.Index(used, false); i >= 0 {
+		return nil, fmt.Errorf("%s: holds no corpus files for %s", paths[i], cmp.Or(options.languages().String(), "any language"))
 	}
 	parts, err := pairInputs(inputs, options.languages())
 	if err != nil {

@@ -59,6 +59,7 @@ func TestFormats(t *testing.T) {
 		"WMT XML": one("x.xml", wmt, Options{From: "de", To: "en"},
 			"Die Lampe ist neu.=The lamp is new.|Sie kam von Smith & Sons.=It came from Smith & Sons. Der Baum ist alt.=The tree is old.", ""),
 		"TMX":                  one("x.tmx", tmxSample, enDe, "a=A b&=B", ""),
+		"TMX of many units":    one("x.tmx", strings.Replace(tmxSample, "<body>", "<body>"+strings.Repeat("<tu/><x/>", maxDepth), 1), enDe, "a=A b&=B", ""),
 		"TMX by region":        one("x.xml", tmxSample, Options{From: "en-GB", To: "de"}, "x=A b&=B", ""),
 		"TMX in one language":  one("x.tmx", tmxSample, german, "A B", ""),
 		"monolingual JSON":     one("x.jsonl", `{"source":"web","text":"Es regnet. Na und?\nJa."}`+"\n"+`{"text":"b"}`, german, "Es regnet.|Na und?|Ja. b", ""),
@@ -81,6 +82,7 @@ func TestFormats(t *testing.T) {
 		"uneven JSON lists":    one("x.jsonl", `{"en":["a","b"],"de":["A"]}`, enDe, "", `"en" has 2 segments and "de" has 1`),
 		"TMX of other tongues": one("x.tmx", tmxSample, Options{From: "en", To: "fr"}, "", "among: de, de-de, en, en-gb, en-us"),
 		"TMX of two regions":   one("x.tmx", strings.Replace(tmxSample, `srclang="en-US"`, "", 1), enDe, "", `line 2: "en" could mean en-gb or en-us`),
+		"TMX nested deeply":    one("x.tmx", strings.Repeat("<a>", maxDepth+1), enDe, "", "x.tmx: line 1: elements are nested deeper"),
 		"TMX cut short":        one("x.tmx", strings.TrimSuffix(tmxSample, "</tmx>"), enDe, "", "x.tmx: line 4: bad XML"),
 	})
 }

@@ -30,7 +30,7 @@ type tmxReader struct {
 func readTMX(file textFile, wanted languages, emit func(row) error) error {
 	reader := tmxReader{wanted: wanted, sides: map[string]side{}}
 	found := false
-	err := eachElement(file, func(r xmlReader, start xml.StartElement) error {
+	err := eachElement(file, func(r *xmlReader, start xml.StartElement) error {
 		if start.Name.Local == "header" {
 			reader.original = attribute(start, "srclang")
 		}

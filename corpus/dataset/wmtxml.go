@@ -28,7 +28,7 @@ type wmtText struct {
 // outputs, each with one segment for each of the source's. Test suites are left out, as they
 // are from the official scores.
 func readWMTXML(file textFile, emit func([]version) error) error {
-	return eachElement(file, func(r xmlReader, start xml.StartElement) error {
+	return eachElement(file, func(r *xmlReader, start xml.StartElement) error {
 		if start.Name.Local != "doc" {
 			return nil
 		}

@@ -24,11 +24,12 @@ type xmlReader struct {
 	*xml.Decoder
 	file   textFile
 	budget *io.LimitedReader
+	depth  int
 }
 
 // eachElement passes every start tag to visit, which may decode the element.
-func eachElement(file textFile, visit func(xmlReader, xml.StartElement) error) error {
-	r := xmlReader{file: file, budget: &io.LimitedReader{R: file}}
+func eachElement(file textFile, visit func(*xmlReader, xml.StartElement) error) error {
+	r := &xmlReader{file: file, budget: &io.LimitedReader{R: file}}
 	r.Decoder = xml.NewDecoder(r.budget)
 	r.Entity = xml.HTMLEntity
 	// The text is UTF-8 by now, whatever its declaration says.
@@ -41,25 +42,32 @@ func eachElement(file textFile, visit func(xmlReader, xml.StartElement) error) e
 		} else if err != nil {
 			return r.explain(err)
 		}
-		if start, ok := token.(xml.StartElement); ok {
-			if err := visit(r, start); err != nil {
+		switch token := token.(type) {
+		case xml.EndElement:
+			r.depth--
+		case xml.StartElement:
+			if r.depth++; r.depth > maxDepth {
+				return r.explain(errTooDeep)
+			}
+			if err := visit(r, token); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-func (r xmlReader) line() int {
+func (r *xmlReader) line() int {
 	line, _ := r.InputPos()
 	return line
 }
 
-func (r xmlReader) decode(element any, start xml.StartElement) error {
+func (r *xmlReader) decode(element any, start xml.StartElement) error {
+	r.depth-- // the end tag is consumed too
 	return r.explain(r.DecodeElement(element, &start))
 }
 
 // explain adds the file and line to the errors that lack them.
-func (r xmlReader) explain(err error) error {
+func (r *xmlReader) explain(err error) error {
 	var syntax *xml.SyntaxError
 	switch {
 	case err == nil:

@@ -45,7 +45,7 @@ func learn(b *testing.B, path string) Tokenizer {
 	}
 	learnt, err := learner.Learn(b.Context())
 	require.NoError(b, err)
-	return Tokenizer{Source: learnt.Source, Target: learnt.Target, Fingerprint: "joint"}
+	return Tokenizer{Source: learnt.Source, Target: learnt.Target, Fingerprint: learnt.Fingerprint()}
 }
 
 // BenchmarkLoad tokenises the English-Russian documents, and then opens the result.
