@@ -98,7 +98,7 @@ func (c *checkedText) Read(p []byte) (int, error) {
 	n, err := c.text.Read(p)
 	for i, b := range p[:n] {
 		if b == 0 { // valid UTF-8, but found only in binary files and unmarked UTF-16
-			return i, c.notText()
+			return i, c.notText("a NUL byte")
 		}
 		if b == '\r' || b == '\n' && c.last != '\r' {
 			c.lineEnds++
@@ -107,7 +107,7 @@ func (c *checkedText) Read(p []byte) (int, error) {
 	}
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		return n, c.notText()
+		return n, c.notText("invalid UTF-8")
 	case err == nil || errors.Is(err, io.EOF):
 		return n, err
 	default:
@@ -115,8 +115,8 @@ func (c *checkedText) Read(p []byte) (int, error) {
 	}
 }
 
-func (c *checkedText) notText() error {
-	return fmt.Errorf("%s: line %d: %w", c.name, c.lineEnds+1, ErrNotText)
+func (c *checkedText) notText(found string) error {
+	return fmt.Errorf("%s: line %d: found %s: %w", c.name, c.lineEnds+1, found, ErrNotText)
 }
 
 // ErrNotText reports bytes that are not text in the expected encoding.

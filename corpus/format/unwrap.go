@@ -27,7 +27,9 @@ var (
 	bullet     = regexp.MustCompile(`^(?:[-*+•◦▪‣·–](?: \[[ xX]\])?|#{1,6}|\d{1,3}[.)]|\d{1,2}(?:\.\d{1,2})+\.|\(\d{1,3}\)|\[\d{1,3}\]|\(?(?:\pL|[ivx]{2,4})\)|[a-z]\.)[ \t]+`)
 	// bulletOrWord matches the bullets that also occur in prose: a dash, or an ordinal after the first.
 	bulletOrWord = regexp.MustCompile(`^(?:–|(?:[2-9]|\d{2,3})\.|[b-z]\.)[ \t]`)
-	columnGap    = regexp.MustCompile(` *\t[ \t]*| {4,}`)
+	// spacedMarks matches the punctuation that French sets off by a space, left alone on a line.
+	spacedMarks = regexp.MustCompile(`^[»?!:;](?: »)?$`)
+	columnGap   = regexp.MustCompile(` *\t[ \t]*| {4,}`)
 )
 
 // row is a line of plain text with its marks moved into its lead.
@@ -76,30 +78,44 @@ func findParagraphs(lines []line, lang string) []paragraph {
 
 func parseRows(lines []line) []row {
 	rows := make([]row, len(lines))
-	inList := false
+	listed := map[rune]bool{} // the kinds of bullet seen so far
 	for i, l := range lines {
 		r := row{line: l, width: displayWidth(l.lead + l.text)}
 		r.moveToLead(quoteMarks.FindString(r.text))
-		inSentence := i > 0 && !inList && rows[i-1].width >= raggedWrap && !looksFinished(rows[i-1].text)
+		inSentence := i > 0 && !listed[bulletKind(r.text)] && rows[i-1].width >= raggedWrap && !looksFinished(rows[i-1].text)
 		if !inSentence || !bulletOrWord.MatchString(r.text) {
 			r.bullet = bullet.FindString(r.text)
 			r.moveToLead(r.bullet)
 		}
-		inList = inList || r.bullet != ""
+		if r.bullet != "" {
+			listed[bulletKind(r.bullet)] = true
+		}
 		rows[i] = r
 	}
 	return rows
+}
+
+// bulletKind is the same for all numbers, and for all letters.
+func bulletKind(bullet string) rune {
+	switch first, _ := utf8.DecodeRuneInString(bullet); {
+	case unicode.IsDigit(first):
+		return '1'
+	case unicode.IsLetter(first):
+		return 'a'
+	default:
+		return first
+	}
 }
 
 func (r *row) moveToLead(marks string) {
 	r.lead, r.text = r.lead+marks, r.text[len(marks):]
 }
 
-// marginOf returns the width of the widest row that could have been broken, unlike a long address.
+// marginOf returns the width of the widest row of several words, since a long address may stick out.
 func marginOf(rows []row) int {
 	margin := 0
 	for _, r := range rows {
-		if firstPiece(r.text) != r.text {
+		if strings.ContainsFunc(r.text, unicode.IsSpace) || firstPiece(r.text) != r.text {
 			margin = max(margin, r.width)
 		}
 	}
@@ -123,15 +139,17 @@ func sharesLead(soFar []row, next row) bool {
 }
 
 func linkBetween(a, b row, margin int, lang string) link {
-	if a.width < narrowestWrap && !strings.Contains(b.text, "://") || !isProse(a.text) || !isProse(b.text) {
+	leftOver := spacedMarks.MatchString(b.text)
+	if a.width < narrowestWrap && !strings.Contains(b.text, "://") || !isProse(a.text) || !isProse(b.text) && !leftOver {
 		return separate
 	}
-	full := margin <= widestWrap && float64(a.width+1+displayWidth(firstPiece(b.text))) > fullShare*float64(margin)
+	full := float64(a.width+1+displayWidth(firstPiece(b.text))) > fullShare*float64(margin)
+	ragged := a.width >= raggedWrap && margin <= widestWrap
 	ended := endsSentence(a.text, b.text, lang)
 	switch {
-	case !ended && unicode.IsLower(firstLetter(b.text)) && (full || a.width >= raggedWrap):
+	case (full || ragged) && (leftOver || !ended && unicode.IsLower(firstLetter(b.text))):
 		return certainWrap
-	case !full:
+	case !full || margin > widestWrap:
 		return separate
 	case !ended && !strings.HasSuffix(a.text, ":"):
 		return likelyWrap
@@ -145,12 +163,13 @@ func linkBetween(a, b row, margin int, lang string) link {
 // isWrapped reports whether rows, linked no more strongly than this, are one paragraph. Lists of
 // titles and lines of chat can fill their lines too, but they are not punctuated like prose.
 func isWrapped(rows []row, strongest link) bool {
-	finished := looksFinished(rows[len(rows)-1].text)
+	last := rows[len(rows)-1].text
+	whole := looksFinished(last) || strings.HasSuffix(last, ";") || spacedMarks.MatchString(last) || rows[0].bullet != ""
 	switch strongest {
 	case certainWrap:
-		return finished || rows[0].bullet != "" || unicode.IsUpper(firstLetter(rows[0].text))
+		return whole || unicode.IsUpper(firstLetter(rows[0].text))
 	case likelyWrap:
-		return finished && marginOf(rows) >= usualWrap
+		return whole && marginOf(rows) >= usualWrap
 	default:
 		return false
 	}
