@@ -98,7 +98,7 @@ func (c *checkedText) Read(p []byte) (int, error) {
 	n, err := c.text.Read(p)
 	for i, b := range p[:n] {
 		if b == 0 { // valid UTF-8, but found only in binary files and unmarked UTF-16
-			return i, c.notText("a NUL byte")
+			return i, c.notText("it has a NUL byte")
 		}
 		if b == '\r' || b == '\n' && c.last != '\r' {
 			c.lineEnds++
@@ -107,7 +107,7 @@ func (c *checkedText) Read(p []byte) (int, error) {
 	}
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		return n, c.notText("invalid UTF-8")
+		return n, c.notText("it has an invalid byte")
 	case err == nil || errors.Is(err, io.EOF):
 		return n, err
 	default:
@@ -115,9 +115,10 @@ func (c *checkedText) Read(p []byte) (int, error) {
 	}
 }
 
-func (c *checkedText) notText(found string) error {
-	return fmt.Errorf("%s: line %d: found %s: %w", c.name, c.lineEnds+1, found, ErrNotText)
+func (c *checkedText) notText(cause string) error {
+	const advice = "if it is text in another encoding, name that with --encoding, such as windows-1252 or utf-16le"
+	return fmt.Errorf("%s: line %d: %w (%s): %s", c.name, c.lineEnds+1, ErrNotText, cause, advice)
 }
 
 // ErrNotText reports bytes that are not text in the expected encoding.
-var ErrNotText = errors.New("not UTF-8 text: if it is text in another encoding, name that with --encoding, such as windows-1252 or utf-16le")
+var ErrNotText = errors.New("not UTF-8 text")
