@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"text/tabwriter"
@@ -42,9 +41,7 @@ Without --from and --to, or --lang, the languages are taken from the names.`,
 			}
 		}
 		if asJSON {
-			encoder := json.NewEncoder(cmd.OutOrStdout())
-			encoder.SetIndent("", "  ")
-			return encoder.Encode(all)
+			return writeJSON(cmd.OutOrStdout(), all)
 		}
 		return printCorpusStats(cmd.OutOrStdout(), all)
 	}
