@@ -108,20 +108,19 @@ func documentsByBlankLines(references [][]string) []string {
 
 // outputNames calls systems after their files, or as the markup does where a file holds several.
 func outputNames(hypotheses []dataset.Text) []string {
-	paths, inFile := make([]string, len(hypotheses)), map[string]int{}
-	for i, text := range hypotheses {
-		paths[i] = text.Path
-		inFile[text.Path]++
-	}
-	names := shortNames(slices.Compact(slices.Clone(paths)))
-	result := make([]string, len(hypotheses))
-	for i, text := range hypotheses {
-		if i > 0 && paths[i] != paths[i-1] {
-			names = names[1:]
-		}
-		if result[i] = names[0]; inFile[text.Path] > 1 {
-			result[i] = cmp.Or(text.Name, names[0])
+	var paths []string
+	inFile := map[string]int{}
+	for _, text := range hypotheses {
+		if inFile[text.Path]++; inFile[text.Path] == 1 {
+			paths = append(paths, text.Path)
 		}
 	}
-	return result
+	files, names := shortNames(paths), make([]string, len(hypotheses))
+	for i, text := range hypotheses {
+		names[i] = files[slices.Index(paths, text.Path)]
+		if inFile[text.Path] > 1 {
+			names[i] = cmp.Or(text.Name, names[i])
+		}
+	}
+	return names
 }

@@ -101,7 +101,7 @@ func validate(set TestSet, outputs []Output, metrics []Metric) error {
 		return errors.New("no outputs to score")
 	}
 	for _, output := range outputs {
-		if err := set.checkLengths(output, len(outputs[0].Segments)); err != nil {
+		if err := set.checkLengths(output, outputs[0]); err != nil {
 			return err
 		}
 		for _, m := range metrics {

@@ -26,12 +26,18 @@ type ngramSlot struct {
 	inReference  int32
 }
 
+// Clearing a map costs as much as its largest size, so one long segment's is not kept for the rest.
+const maxKeptWords = 1000
+
 var ngramMatchers = sync.Pool{New: func() any { return &ngramMatcher{words: vocabulary{}} }}
 
 // matchWords is matchSymbols for words.
 func matchWords(matches Stats, hypothesis []string, references ...[]string) {
 	m := ngramMatchers.Get().(*ngramMatcher)
 	defer ngramMatchers.Put(m)
+	if len(m.words) > maxKeptWords {
+		m.words = vocabulary{}
+	}
 	clear(m.words)
 	encoded := make([][]int32, len(references))
 	for i, reference := range references {

@@ -54,7 +54,7 @@ func (t TestSet) Supports(m Metric, output Output) error {
 	return fmt.Errorf("%s %w", m.Info().Name, lack)
 }
 
-func (t TestSet) checkLengths(output Output, want int) error {
+func (t TestSet) checkLengths(output, first Output) error {
 	if len(output.Segments) == 0 {
 		return fmt.Errorf("%s: no segments to score", output.Name)
 	}
@@ -64,7 +64,7 @@ func (t TestSet) checkLengths(output Output, want int) error {
 		optional bool
 	}
 	parts := []part{
-		{"first output", make([]string, want), false},
+		{"first output", first.Segments, false},
 		{"post-edits", output.PostEdits, true},
 		{"document ids", t.DocumentIDs, true},
 		{"source", t.Source, true},

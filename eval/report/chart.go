@@ -35,7 +35,7 @@ const (
 	barPitch    = 18.0
 	groupGap    = 10.0
 	axisHeight  = 20.0
-	labelLength = 22 // characters that fit left of the plot
+	labelLength = 20 // characters that fit left of the plot
 	colours     = 8  // the classes s0 to s7 of page.css
 )
 

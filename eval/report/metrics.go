@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"docmt/eval/metrics"
 )
@@ -11,7 +12,11 @@ const significanceLevel = 0.05
 
 // Metrics is the page that compares systems' translations of one test set.
 func Metrics(c *metrics.Comparison) Page {
+	c, pattern := withShortNames(c)
 	page := Page{Title: "Translation quality", Subtitle: describeComparison(c), Sections: []Section{scoresSection(c)}}
+	if pattern != "" {
+		page.Subtitle += " The systems are " + pattern + "."
+	}
 	if sentences, ok := newSentenceView(c); ok {
 		page.Sections = append(page.Sections, sentences.sections()...)
 	}
@@ -25,6 +30,36 @@ func Metrics(c *metrics.Comparison) Page {
 		Tables: []Table{signatures},
 	})
 	return page
+}
+
+// withShortNames drops the dotted parts that all systems' names start or end with,
+// so that "test.hyp.A.de" becomes "A". The pattern, such as "test.hyp.*.de", shows what went.
+func withShortNames(c *metrics.Comparison) (short *metrics.Comparison, pattern string) {
+	parts := make([][]string, len(c.Systems))
+	for i, system := range c.Systems {
+		parts[i] = strings.Split(system.Name, ".")
+	}
+	first, head, tail := parts[0], 0, 0
+	shared := func(part func(name []string) string) bool {
+		return len(parts) > 1 && !slices.ContainsFunc(parts, func(name []string) bool {
+			return len(name) <= head+tail+1 || part(name) != part(first)
+		})
+	}
+	for shared(func(name []string) string { return name[len(name)-1-tail] }) {
+		tail++
+	}
+	for shared(func(name []string) string { return name[head] }) {
+		head++
+	}
+	if head+tail == 0 {
+		return c, ""
+	}
+	short = new(*c)
+	short.Systems = slices.Clone(c.Systems)
+	for i, name := range parts {
+		short.Systems[i].Name = strings.Join(name[head:len(name)-tail], ".")
+	}
+	return short, strings.Join(slices.Concat(first[:head], []string{"*"}, first[len(first)-tail:]), ".")
 }
 
 func describeComparison(c *metrics.Comparison) string {

@@ -2,6 +2,8 @@
 package stem
 
 import (
+	"strings"
+
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/arabic"
 	"github.com/blevesearch/snowballstem/danish"
@@ -42,10 +44,16 @@ var stemmers = map[string]Stemmer{
 	"no": norwegian.Stem,
 	"pt": portuguese.Stem,
 	"ro": romanian.Stem,
-	"ru": russian.Stem,
+	"ru": stemRussian,
 	"sv": swedish.Stem,
 	"ta": tamil.Stem,
 	"tr": turkish.Stem,
+}
+
+// stemRussian reads ё as е, as Snowball does since version 2: most writers leave the dots off.
+func stemRussian(env *snowballstem.Env) bool {
+	env.SetCurrent(strings.ReplaceAll(env.Current(), "ё", "е"))
+	return russian.Stem(env)
 }
 
 // For returns the stemmer for a two-letter language code in lower case, or nil if there is none.

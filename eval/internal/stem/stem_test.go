@@ -12,6 +12,7 @@ func TestStem(t *testing.T) {
 		{"de", "häusern", "haus"},
 		{"fr", "chevaux", "cheval"},
 		{"ru", "книгами", "книг"},
+		{"ru", "ёлками", "елк"},
 		{"zz", "running", "running"},
 	} {
 		assert.Equal(t, c.want, For(c.lang).Stem(c.word))
