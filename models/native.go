@@ -54,9 +54,5 @@ func Save(dir string, model *Transformer, tokenizer *subword.Tokenizer, values f
 		return err
 	}
 	// The configuration comes last: a folder without it is not taken for a model.
-	return atomicfile.Write(filepath.Join(dir, configFile), func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(nativeConfig{formatVersion, model.Config})
-	})
+	return writeJSON(filepath.Join(dir, configFile), nativeConfig{formatVersion, model.Config})
 }

@@ -13,6 +13,7 @@ import (
 	"text/tabwriter"
 
 	"docmt/eval/suite"
+	"docmt/internal/spelling"
 	"docmt/models/catalog"
 )
 
@@ -45,7 +46,7 @@ func (e *evalSuite) loadNamed(ctx context.Context, name string) ([]*suite.Suite,
 	for _, published := range all {
 		names = append(names, published.Name)
 	}
-	meant, edits := nearest(strings.ReplaceAll(strings.ToLower(name), "_", "-"), names)
+	meant, edits := spelling.Nearest(strings.ReplaceAll(strings.ToLower(name), "_", "-"), names)
 	if edits > 0 {
 		return nil, usageError("%q is neither a file nor a suite's name; the nearest name is %q", name, meant)
 	}

@@ -17,8 +17,8 @@ import (
 )
 
 func newModelsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "models", Short: "List, download and remove models"}
-	cmd.AddCommand(newModelsListCommand(), newModelsPullCommand(), newModelsRemoveCommand())
+	cmd := &cobra.Command{Use: "models", Short: "List, download, remove and export models"}
+	cmd.AddCommand(newModelsListCommand(), newModelsPullCommand(), newModelsRemoveCommand(), newModelsExportCommand())
 	return cmd
 }
 

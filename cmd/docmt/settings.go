@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/viper"
 
 	"docmt/corpus"
+	"docmt/internal/spelling"
 	"docmt/models/catalog"
 )
 
@@ -147,7 +148,7 @@ func checkVariables(root *cobra.Command) error {
 			known = append(known, variableName(flag))
 		}
 		slipEdits := min(2, (len(name)-len(variablePrefix))/2)
-		if meant, edits := nearest(name, known); edits > 0 && edits <= slipEdits {
+		if meant, edits := spelling.Nearest(name, known); edits > 0 && edits <= slipEdits {
 			return fmt.Errorf("unknown variable %s; the nearest is %s", name, meant)
 		}
 	}
@@ -187,7 +188,7 @@ func readConfig(path string, known []string) (*viper.Viper, error) {
 	}
 	for _, key := range slices.Sorted(slices.Values(config.AllKeys())) {
 		if config.IsSet(key) && !slices.Contains(known, key) {
-			meant, _ := nearest(key, known)
+			meant, _ := spelling.Nearest(key, known)
 			return nil, fmt.Errorf("unknown key %q; the nearest is %q", key, meant)
 		}
 	}

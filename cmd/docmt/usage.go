@@ -3,10 +3,10 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"math"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/spf13/cobra"
+
+	"docmt/internal/spelling"
 )
 
 // wrongUsageError marks an error as the caller's mistake, which exits with code 2.
@@ -60,17 +60,6 @@ func rejectUnknownSubcommand(cmd *cobra.Command, args []string) error {
 			names = append(names, sub.Name())
 		}
 	}
-	name, _ := nearest(args[0], names)
+	name, _ := spelling.Nearest(args[0], names)
 	return fmt.Errorf("unknown command %q; the nearest is %q", args[0], name)
-}
-
-// nearest returns the first of known that is the fewest edits away from word, and how many.
-func nearest(word string, known []string) (best string, edits int) {
-	edits = math.MaxInt
-	for _, candidate := range known {
-		if distance := levenshtein.ComputeDistance(word, candidate); distance < edits {
-			best, edits = candidate, distance
-		}
-	}
-	return best, edits
 }

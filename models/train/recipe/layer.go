@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -135,6 +136,8 @@ func (l layer) convert(_, to reflect.Type, value any) (any, error) {
 		case reflect.TypeFor[Corpus]():
 			return map[string]any{"path": v}, nil
 		}
+	case map[any]any:
+		return nil, errors.New("has a key that is not a name")
 	case float64:
 		if to.Kind() == reflect.Int && v != float64(int(v)) {
 			return nil, fmt.Errorf("must be a whole number, not %v", v)

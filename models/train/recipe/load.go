@@ -41,7 +41,7 @@ func Load(name string, settings ...string) (Recipe, error) {
 	if err != nil {
 		return Recipe{}, err
 	}
-	start, err := startLayers(chosen, own)
+	start, err := startLayers(chosen)
 	if err != nil {
 		return Recipe{}, err
 	}
@@ -72,11 +72,8 @@ func builtIn(names ...string) layer {
 
 func defaults() layer { return builtIn("training") }
 
-// newModelKeys have no effect on a fine-tune.
-var newModelKeys = []string{"size", "model", "vocabulary.method", "vocabulary.size"}
-
 // startLayers returns the settings that suit what a recipe starts from.
-func startLayers(r Recipe, own []layer) ([]layer, error) {
+func startLayers(r Recipe) ([]layer, error) {
 	if r.Base == "" {
 		size := strings.ToLower(r.Size)
 		if !slices.Contains(Sizes(), size) {
@@ -84,12 +81,9 @@ func startLayers(r Recipe, own []layer) ([]layer, error) {
 		}
 		return []layer{builtIn("sizes", size)}, nil
 	}
-	for _, l := range own {
-		for _, key := range l.keys() {
-			if slices.Contains(newModelKeys, key) {
-				return nil, fmt.Errorf("%s: %s is for a new model, and a fine-tune takes it from its base", l.origin, key)
-			}
-		}
+	unset, _ := apply([]layer{defaults()})
+	if r.Size != unset.Size || r.Model != unset.Model || r.Vocabulary.Method != unset.Vocabulary.Method || r.Vocabulary.Size != unset.Vocabulary.Size {
+		return nil, errors.New("size, model, vocabulary.method and vocabulary.size are for a new model: a fine-tune takes them from its base")
 	}
 	layers := []layer{builtIn("fine-tuning", "full")}
 	if r.Adapter.Rank > 0 {

@@ -121,6 +121,11 @@ func (r *Recipe) Validate() error {
 	case r.Base == "" && (m.Heads < 1 || m.Width%m.Heads != 0 || m.Width%2 != 0):
 		return fmt.Errorf("model.width is %d, and must be even and a multiple of model.heads, which is %d", m.Width, m.Heads)
 	}
+	for _, c := range r.Data {
+		if !(c.Visits() > 0) {
+			return fmt.Errorf("%s has the weight %v, which must be above zero", c.Paths, c.Visits())
+		}
+	}
 	return cmp.Or(
 		r.Settings.Validate(),
 		train.Within("vocabulary.min_letter_count", r.Vocabulary.MinLetterCount, 0, many),
