@@ -29,7 +29,7 @@ document, unless --docs is given. Either file may be - for standard input.`,
 		RunE:    f.run,
 	}
 	f.system = addSystemFlags(cmd)
-	f.lineFlags.add(cmd)
+	f.addLineFlags(cmd)
 	return cmd
 }
 
@@ -55,7 +55,7 @@ func (f *scoreFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, translator.Close()) }()
 
-	progress := newProgress(cmd, "scoring", slices.Contains(paths, standardStream))
+	progress := newProgress(cmd, "scoring lines", slices.Contains(paths, standardStream))
 	defer progress.close()
 	out := progress.above(cmd.OutOrStdout())
 	return translator.ScoreLines(cmd.Context(), inputs[0], inputs[1], func(scores []docmt.LineScore) error {

@@ -36,7 +36,7 @@ With no file, or with -, read standard input. Output is UTF-8.`,
 		RunE: f.run,
 	}
 	f.system = addSystemFlags(cmd)
-	f.lineFlags.add(cmd)
+	f.addLineFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVarP(&f.output, "output", "o", "", "write to this `file or folder` (default: standard output)")
 	flags.StringVar(&f.format, "format", "", "read the input in this `format`, whatever its name: "+strings.Join(format.Names(), " or "))
@@ -71,7 +71,7 @@ func (f *translateFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, translator.Close()) }()
 
-	progress := newProgress(cmd, "translating", files[0].source == standardStream)
+	progress := newProgress(cmd, "translating sentences", files[0].source == standardStream)
 	defer progress.close()
 	options.Progress = progress.add
 	return translator.TranslateAll(cmd.Context(), jobsFor(files, cmd.InOrStdin(), progress.above(cmd.OutOrStdout())), options)
@@ -107,7 +107,7 @@ type lineFlags struct {
 	docs, encoding string
 }
 
-func (f *lineFlags) add(cmd *cobra.Command) {
+func (f *lineFlags) addLineFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.docs, "docs", "", "`file` with a document id for each line, as WMT and NTREX give them")
 	cmd.Flags().StringVar(&f.encoding, "encoding", "", "encoding of input with no byte order mark, such as windows-1252 (default: UTF-8)")
 }

@@ -24,9 +24,9 @@ func newProgress(cmd *cobra.Command, activity string, readsStdin bool) sentenceP
 	return sentenceProgress{progressbar.NewOptions(-1,
 		progressbar.OptionSetWriter(cmd.ErrOrStderr()),
 		progressbar.OptionSetDescription(activity),
-		progressbar.OptionSetItsString("sentences"),
 		progressbar.OptionShowCount(),
-		progressbar.OptionShowIts(),
+		progressbar.OptionShowTotalBytes(false),
+		progressbar.OptionSetRenderBlankState(true),
 		progressbar.OptionSetSpinnerChangeInterval(200*time.Millisecond),
 		progressbar.OptionClearOnFinish(),
 	)}
@@ -38,13 +38,13 @@ func isTerminalFile(stream any) bool {
 }
 
 func (p sentenceProgress) add(sentences int) {
-	if p.bar != nil {
+	if p.bar != nil && !p.bar.IsFinished() {
 		_ = p.bar.Add(sentences)
 	}
 }
 
 func (p sentenceProgress) close() {
-	if p.bar != nil {
+	if p.bar != nil && !p.bar.IsFinished() {
 		_ = p.bar.Finish()
 	}
 }

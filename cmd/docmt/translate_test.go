@@ -121,8 +121,9 @@ func TestTranslateLines(t *testing.T) {
 	assert.Regexp(t, `^1\t-0\.\d{4}\tGuten Morgen\.\n(1\t-\d.*\n){2}$`, docmt("", "translate a.en --nbest 3"))
 
 	const sample = "translate a.en --nbest 5 --temperature 1.2 --seed "
-	assert.Equal(t, docmt("", sample+"1"), docmt("", sample+"1"))
-	assert.NotEqual(t, docmt("", sample+"1"), docmt("", sample+"2"))
+	first := docmt("", sample+"1")
+	assert.Equal(t, first, docmt("", sample+"1"))
+	assert.NotEqual(t, first, docmt("", sample+"2"))
 
 	docmt("", "translate a.en -o new/a.de.gz")
 	lines, err := corpus.ReadLines("new/a.de.gz", "")
