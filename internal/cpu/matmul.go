@@ -13,7 +13,9 @@ const (
 	// first cache level, and a block of panels the second.
 	floatDepth = 512
 	// groupRows is the least number of rows worth packing a block of panels for.
-	groupRows = 16 * kernel.TileRows
+	groupRows = 8 * kernel.TileRows
+	// itemsPerThread is how many parts make it unimportant that threads get the same number.
+	itemsPerThread = 8
 )
 
 // product describes out = left·right + bias + addend. The addend may be out itself.
@@ -43,7 +45,7 @@ func against(x matrix, weight graph.Tensor, out matrix) product {
 }
 
 // multiply works block by block of columns, so that each weight is read from memory once.
-// Rows are shared out as well only when the blocks are too few to keep every thread busy.
+// Rows are shared out as well only when the blocks do not divide evenly among the threads.
 func (d *Device) multiply(p product) {
 	if p.out.rows == 0 {
 		return
@@ -51,9 +53,11 @@ func (d *Device) multiply(p product) {
 	if p.packed.scales != nil {
 		p.quantizedTile = d.quantize(p.left)
 	}
-	const itemsPerThread = 4
-	blocks := divideUp(p.out.width, kernel.TileColumns)
-	groups := min(divideUp(itemsPerThread*len(d.pool.workers), blocks), divideUp(p.out.rows, groupRows))
+	blocks, threads := divideUp(p.out.width, kernel.TileColumns), len(d.pool.workers)
+	groups := 1
+	for groups < p.out.rows/groupRows && blocks*groups%threads != 0 && blocks*groups < itemsPerThread*threads {
+		groups++
+	}
 	height := roundUp(divideUp(p.out.rows, groups), kernel.TileRows)
 	d.pool.each(divideUp(p.out.rows, height)*blocks, func(w *worker, item int) {
 		first := item / blocks * height
@@ -126,6 +130,9 @@ func (d *Device) packBlock(b block, k, depth int) []float32 {
 	panels := sized(&b.panels, depth*kernel.TileColumns)
 	if b.columns() < kernel.TileColumns {
 		clear(panels)
+	} else if b.byDepth.data != nil {
+		d.kernels.PackPanels(&b.byDepth.row(k)[b.column], b.byDepth.stride, depth, &panels[0])
+		return panels
 	}
 	for first := 0; first < b.columns(); first += kernel.PanelColumns {
 		panel := dense(panels[first*depth:], depth, kernel.PanelColumns)
@@ -165,14 +172,18 @@ func (b block) runTile(kernels *[kernel.TileRows]func(*kernel.Tile), row int, fi
 	target := out
 	if columns < kernel.TileColumns {
 		target = matrix{data: b.edge[:], rows: rows, width: columns, stride: kernel.TileColumns}
-		clear(b.edge[:])
-		copyRows(target, addend)
+		if addend.stride != 0 {
+			clear(b.edge[:])
+			copyRows(target, addend)
+			addend = target
+		}
 		copy(b.edgeBias[:], bias[:columns])
-		bias, addend = b.edgeBias[:], target
+		bias = b.edgeBias[:]
 	}
 	t := &b.tile
 	t.Bias, t.Addend, t.AddendStride = &bias[0], &addend.data[0], addend.stride*floatBytes
 	t.Out, t.OutStride, t.Floor = &target.data[0], target.stride*floatBytes, minusInfinity
+	t.WantedBytes = columns * floatBytes
 	if last && b.relu {
 		t.Floor = 0
 	}

@@ -23,6 +23,8 @@ type Set struct {
 	RowRange func(x []float32) (magnitude, blockSquares float32)
 	// Quantize writes round(scale·x) + 128, one Span of bytes every TileRows·Span bytes.
 	Quantize func(x []float32, scale float32, out *byte)
+	// PackPanels copies depth rows of TileColumns values into TilePanels float panels.
+	PackPanels func(from *float32, fromStride, depth int, to *float32)
 	// Transpose8 transposes eight rows of columns values, a multiple of 8.
 	Transpose8 func(from *float32, fromStride, columns int, to *float32, toStride int)
 

@@ -101,6 +101,9 @@ func rowRangeAVX2(x []float32) (magnitude float32, blockSquares float32)
 func quantizeAVX2(x []float32, scale float32, out *byte)
 
 //go:noescape
+func packPanelsAVX2(from *float32, fromStride int, depth int, to *float32)
+
+//go:noescape
 func transpose8AVX2(from *float32, fromStride int, columns int, to *float32, toStride int)
 
 //go:noescape

@@ -8,19 +8,19 @@
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·floatTile1AVX2(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
-	MOVQ 112(AX), DX
+	MOVQ 120(AX), DX
 	MOVQ 16(AX), BX
 	XORQ CX, CX
 
 pass:
 	MOVQ       BX, SI
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), DI
+	MOVQ       72(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
-	MOVQ       48(AX), DI
+	ADDQ       80(AX), DI
+	MOVQ       56(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	VPXOR      Y0, Y0, Y0
 	VPXOR      Y1, Y1, Y1
 	MOVQ       8(AX), DI
@@ -79,10 +79,10 @@ loop3:
 	JGE          loop3
 
 done4:
-	MOVQ         40(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         64(AX), R8
-	VBROADCASTSS 80(AX), Y2
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         72(AX), R8
+	VBROADCASTSS 88(AX), Y2
 	VADDPS       (SI)(CX*1), Y0, Y0
 	VADDPS       (DI)(CX*1), Y0, Y0
 	VMAXPS       Y0, Y2, Y0
@@ -91,10 +91,10 @@ done4:
 	VADDPS       32(DI)(CX*1), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VMOVUPS      Y1, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	ADDQ         $0x00000040, CX
-	CMPQ         CX, $0x00000100
+	CMPQ         CX, 40(AX)
 	JL           pass
 	VZEROUPPER
 	RET
@@ -103,7 +103,7 @@ done4:
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floatTile1AVX512(SB), NOSPLIT, $0-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -114,18 +114,18 @@ TEXT ·floatTile1AVX512(SB), NOSPLIT, $0-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	VPXORD     Z0, Z0, Z0
 	VPXORD     Z1, Z1, Z1
 	VPXORD     Z2, Z2, Z2
@@ -215,10 +215,10 @@ loop7:
 	JGE          loop7
 
 done8:
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z4
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z4
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z4, Z0
@@ -235,8 +235,8 @@ done8:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z4, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -244,19 +244,19 @@ done8:
 // Requires: AVX, AVX2, MMX+
 TEXT ·int8Tile1AVX2(SB), $128-8
 	MOVQ t+0(FP), AX
-	MOVQ 112(AX), DX
+	MOVQ 120(AX), DX
 	MOVQ 16(AX), BX
 	XORQ CX, CX
 
 pass:
 	MOVQ       BX, SI
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), DI
+	MOVQ       72(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
-	MOVQ       48(AX), DI
+	ADDQ       80(AX), DI
+	MOVQ       56(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	LEAQ       63(SP), DI
 	ANDQ       $-64, DI
 	VPXOR      Y0, Y0, Y0
@@ -323,8 +323,8 @@ turn11:
 done10:
 	VMOVUPS      (DI), Y0
 	VMOVUPS      32(DI), Y1
-	MOVQ         88(AX), SI
-	MOVQ         96(AX), DI
+	MOVQ         96(AX), SI
+	MOVQ         104(AX), DI
 	VBROADCASTSS (SI), Y2
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y2, Y0, Y0
@@ -332,10 +332,10 @@ done10:
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y2, Y1, Y1
 	VMULPS       32(DI)(CX*1), Y1, Y1
-	MOVQ         40(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         64(AX), R8
-	VBROADCASTSS 80(AX), Y2
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         72(AX), R8
+	VBROADCASTSS 88(AX), Y2
 	VADDPS       (SI)(CX*1), Y0, Y0
 	VADDPS       (DI)(CX*1), Y0, Y0
 	VMAXPS       Y0, Y2, Y0
@@ -344,10 +344,10 @@ done10:
 	VADDPS       32(DI)(CX*1), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VMOVUPS      Y1, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	ADDQ         $0x00000040, CX
-	CMPQ         CX, $0x00000100
+	CMPQ         CX, 40(AX)
 	JL           pass
 	VZEROUPPER
 	RET
@@ -366,7 +366,7 @@ GLOBL all00010001<>(SB), RODATA|NOPTR, $32
 // Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·int8Tile1AVX512(SB), $320-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -377,18 +377,18 @@ TEXT ·int8Tile1AVX512(SB), $320-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	LEAQ       63(SP), BX
 	ANDQ       $-64, BX
 	VPXORD     Z0, Z0, Z0
@@ -500,8 +500,8 @@ done13:
 	VMOVUPS      64(BX), Z1
 	VMOVUPS      128(BX), Z2
 	VMOVUPS      192(BX), Z3
-	MOVQ         88(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
 	VBROADCASTSS (DX), Z4
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z4, Z0, Z0
@@ -515,10 +515,10 @@ done13:
 	VCVTDQ2PS    Z3, Z3
 	VMULPS       Z4, Z3, Z3
 	VMULPS       192(BX)(CX*1), Z3, Z3
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z4
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z4
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z4, Z0
@@ -535,8 +535,8 @@ done13:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z4, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -544,7 +544,7 @@ done13:
 // Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·int8Tile1VNNI(SB), NOSPLIT, $0-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -555,19 +555,19 @@ TEXT ·int8Tile1VNNI(SB), NOSPLIT, $0-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
-	MOVQ       104(AX), BX
+	ADDQ       64(AX), BX
+	MOVQ       112(AX), BX
 	VMOVUPS    (BX)(CX*1), Z0
 	VMOVUPS    64(BX)(CX*1), Z1
 	VMOVUPS    128(BX)(CX*1), Z2
@@ -639,8 +639,8 @@ turn17:
 	JGE          loop15
 
 done16:
-	MOVQ         88(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
 	VBROADCASTSS (DX), Z4
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z4, Z0, Z0
@@ -654,10 +654,10 @@ done16:
 	VCVTDQ2PS    Z3, Z3
 	VMULPS       Z4, Z3, Z3
 	VMULPS       192(BX)(CX*1), Z3, Z3
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z4
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z4
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z4, Z0
@@ -674,8 +674,8 @@ done16:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z4, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -683,23 +683,23 @@ done16:
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·floatTile2AVX2(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
-	MOVQ 112(AX), DX
+	MOVQ 120(AX), DX
 	MOVQ 16(AX), BX
 	XORQ CX, CX
 
 pass:
 	MOVQ       BX, SI
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), DI
+	MOVQ       72(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
-	MOVQ       48(AX), DI
+	ADDQ       80(AX), DI
+	MOVQ       56(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	VPXOR      Y0, Y0, Y0
 	VPXOR      Y1, Y1, Y1
 	VPXOR      Y2, Y2, Y2
@@ -775,10 +775,10 @@ loop20:
 	JGE          loop20
 
 done21:
-	MOVQ         40(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         64(AX), R8
-	VBROADCASTSS 80(AX), Y4
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         72(AX), R8
+	VBROADCASTSS 88(AX), Y4
 	VADDPS       (SI)(CX*1), Y0, Y0
 	VADDPS       (DI)(CX*1), Y0, Y0
 	VMAXPS       Y0, Y4, Y0
@@ -787,8 +787,8 @@ done21:
 	VADDPS       32(DI)(CX*1), Y1, Y1
 	VMAXPS       Y1, Y4, Y1
 	VMOVUPS      Y1, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y2, Y2
 	VADDPS       (DI)(CX*1), Y2, Y2
 	VMAXPS       Y2, Y4, Y2
@@ -797,10 +797,10 @@ done21:
 	VADDPS       32(DI)(CX*1), Y3, Y3
 	VMAXPS       Y3, Y4, Y3
 	VMOVUPS      Y3, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	ADDQ         $0x00000040, CX
-	CMPQ         CX, $0x00000100
+	CMPQ         CX, 40(AX)
 	JL           pass
 	VZEROUPPER
 	RET
@@ -809,7 +809,7 @@ done21:
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floatTile2AVX512(SB), NOSPLIT, $0-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -820,28 +820,28 @@ TEXT ·floatTile2AVX512(SB), NOSPLIT, $0-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	VPXORD     Z0, Z0, Z0
 	VPXORD     Z1, Z1, Z1
 	VPXORD     Z2, Z2, Z2
@@ -960,10 +960,10 @@ loop24:
 	JGE          loop24
 
 done25:
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z8
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z8
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z8, Z0
@@ -980,8 +980,8 @@ done25:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z8, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z8, Z4
@@ -998,8 +998,8 @@ done25:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z8, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -1007,23 +1007,23 @@ done25:
 // Requires: AVX, AVX2, MMX+
 TEXT ·int8Tile2AVX2(SB), $192-8
 	MOVQ t+0(FP), AX
-	MOVQ 112(AX), DX
+	MOVQ 120(AX), DX
 	MOVQ 16(AX), BX
 	XORQ CX, CX
 
 pass:
 	MOVQ       BX, SI
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), DI
+	MOVQ       72(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
-	MOVQ       48(AX), DI
+	ADDQ       80(AX), DI
+	MOVQ       56(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	LEAQ       63(SP), DI
 	ANDQ       $-64, DI
 	VPXOR      Y0, Y0, Y0
@@ -1122,8 +1122,8 @@ done27:
 	VMOVUPS      32(DI), Y1
 	VMOVUPS      64(DI), Y2
 	VMOVUPS      96(DI), Y3
-	MOVQ         88(AX), SI
-	MOVQ         96(AX), DI
+	MOVQ         96(AX), SI
+	MOVQ         104(AX), DI
 	VBROADCASTSS (SI), Y4
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y4, Y0, Y0
@@ -1138,10 +1138,10 @@ done27:
 	VCVTDQ2PS    Y3, Y3
 	VMULPS       Y4, Y3, Y3
 	VMULPS       32(DI)(CX*1), Y3, Y3
-	MOVQ         40(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         64(AX), R8
-	VBROADCASTSS 80(AX), Y4
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         72(AX), R8
+	VBROADCASTSS 88(AX), Y4
 	VADDPS       (SI)(CX*1), Y0, Y0
 	VADDPS       (DI)(CX*1), Y0, Y0
 	VMAXPS       Y0, Y4, Y0
@@ -1150,8 +1150,8 @@ done27:
 	VADDPS       32(DI)(CX*1), Y1, Y1
 	VMAXPS       Y1, Y4, Y1
 	VMOVUPS      Y1, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y2, Y2
 	VADDPS       (DI)(CX*1), Y2, Y2
 	VMAXPS       Y2, Y4, Y2
@@ -1160,10 +1160,10 @@ done27:
 	VADDPS       32(DI)(CX*1), Y3, Y3
 	VMAXPS       Y3, Y4, Y3
 	VMOVUPS      Y3, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	ADDQ         $0x00000040, CX
-	CMPQ         CX, $0x00000100
+	CMPQ         CX, 40(AX)
 	JL           pass
 	VZEROUPPER
 	RET
@@ -1172,7 +1172,7 @@ done27:
 // Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·int8Tile2AVX512(SB), $576-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -1183,28 +1183,28 @@ TEXT ·int8Tile2AVX512(SB), $576-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	LEAQ       63(SP), BX
 	ANDQ       $-64, BX
 	VPXORD     Z0, Z0, Z0
@@ -1376,8 +1376,8 @@ done30:
 	VMOVUPS      320(BX), Z5
 	VMOVUPS      384(BX), Z6
 	VMOVUPS      448(BX), Z7
-	MOVQ         88(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
 	VBROADCASTSS (DX), Z8
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z8, Z0, Z0
@@ -1404,10 +1404,10 @@ done30:
 	VCVTDQ2PS    Z7, Z7
 	VMULPS       Z8, Z7, Z7
 	VMULPS       192(BX)(CX*1), Z7, Z7
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z8
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z8
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z8, Z0
@@ -1424,8 +1424,8 @@ done30:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z8, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z8, Z4
@@ -1442,8 +1442,8 @@ done30:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z8, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -1451,7 +1451,7 @@ done30:
 // Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·int8Tile2VNNI(SB), NOSPLIT, $0-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -1462,29 +1462,29 @@ TEXT ·int8Tile2VNNI(SB), NOSPLIT, $0-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
-	MOVQ       104(AX), BX
+	ADDQ       64(AX), BX
+	MOVQ       112(AX), BX
 	VMOVUPS    (BX)(CX*1), Z0
 	VMOVUPS    64(BX)(CX*1), Z1
 	VMOVUPS    128(BX)(CX*1), Z2
@@ -1580,8 +1580,8 @@ turn34:
 	JGE          loop32
 
 done33:
-	MOVQ         88(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
 	VBROADCASTSS (DX), Z8
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z8, Z0, Z0
@@ -1608,10 +1608,10 @@ done33:
 	VCVTDQ2PS    Z7, Z7
 	VMULPS       Z8, Z7, Z7
 	VMULPS       192(BX)(CX*1), Z7, Z7
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z8
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z8
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z8, Z0
@@ -1628,8 +1628,8 @@ done33:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z8, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z8, Z4
@@ -1646,8 +1646,8 @@ done33:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z8, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -1655,27 +1655,27 @@ done33:
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·floatTile3AVX2(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
-	MOVQ 112(AX), DX
+	MOVQ 120(AX), DX
 	MOVQ 16(AX), BX
 	XORQ CX, CX
 
 pass:
 	MOVQ       BX, SI
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), DI
+	MOVQ       72(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
-	MOVQ       48(AX), DI
+	ADDQ       80(AX), DI
+	MOVQ       56(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	VPXOR      Y0, Y0, Y0
 	VPXOR      Y1, Y1, Y1
 	VPXOR      Y2, Y2, Y2
@@ -1768,10 +1768,10 @@ loop37:
 	JGE          loop37
 
 done38:
-	MOVQ         40(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         64(AX), R8
-	VBROADCASTSS 80(AX), Y6
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         72(AX), R8
+	VBROADCASTSS 88(AX), Y6
 	VADDPS       (SI)(CX*1), Y0, Y0
 	VADDPS       (DI)(CX*1), Y0, Y0
 	VMAXPS       Y0, Y6, Y0
@@ -1780,8 +1780,8 @@ done38:
 	VADDPS       32(DI)(CX*1), Y1, Y1
 	VMAXPS       Y1, Y6, Y1
 	VMOVUPS      Y1, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y2, Y2
 	VADDPS       (DI)(CX*1), Y2, Y2
 	VMAXPS       Y2, Y6, Y2
@@ -1790,8 +1790,8 @@ done38:
 	VADDPS       32(DI)(CX*1), Y3, Y3
 	VMAXPS       Y3, Y6, Y3
 	VMOVUPS      Y3, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y4, Y4
 	VADDPS       (DI)(CX*1), Y4, Y4
 	VMAXPS       Y4, Y6, Y4
@@ -1800,10 +1800,10 @@ done38:
 	VADDPS       32(DI)(CX*1), Y5, Y5
 	VMAXPS       Y5, Y6, Y5
 	VMOVUPS      Y5, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	ADDQ         $0x00000040, CX
-	CMPQ         CX, $0x00000100
+	CMPQ         CX, 40(AX)
 	JL           pass
 	VZEROUPPER
 	RET
@@ -1812,7 +1812,7 @@ done38:
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floatTile3AVX512(SB), NOSPLIT, $0-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -1823,38 +1823,38 @@ TEXT ·floatTile3AVX512(SB), NOSPLIT, $0-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	VPXORD     Z0, Z0, Z0
 	VPXORD     Z1, Z1, Z1
 	VPXORD     Z2, Z2, Z2
@@ -2002,10 +2002,10 @@ loop41:
 	JGE          loop41
 
 done42:
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z12
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z12
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z12, Z0
@@ -2022,8 +2022,8 @@ done42:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z12, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z12, Z4
@@ -2040,8 +2040,8 @@ done42:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z12, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z8, Z8
 	VADDPS       (BX)(CX*1), Z8, Z8
 	VMAXPS       Z8, Z12, Z8
@@ -2058,8 +2058,8 @@ done42:
 	VADDPS       192(BX)(CX*1), Z11, Z11
 	VMAXPS       Z11, Z12, Z11
 	VMOVUPS      Z11, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -2067,27 +2067,27 @@ done42:
 // Requires: AVX, AVX2, MMX+
 TEXT ·int8Tile3AVX2(SB), $256-8
 	MOVQ t+0(FP), AX
-	MOVQ 112(AX), DX
+	MOVQ 120(AX), DX
 	MOVQ 16(AX), BX
 	XORQ CX, CX
 
 pass:
 	MOVQ       BX, SI
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), DI
+	MOVQ       72(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
-	MOVQ       48(AX), DI
+	ADDQ       80(AX), DI
+	MOVQ       56(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	LEAQ       63(SP), DI
 	ANDQ       $-64, DI
 	VPXOR      Y0, Y0, Y0
@@ -2218,8 +2218,8 @@ done44:
 	VMOVUPS      96(DI), Y3
 	VMOVUPS      128(DI), Y4
 	VMOVUPS      160(DI), Y5
-	MOVQ         88(AX), SI
-	MOVQ         96(AX), DI
+	MOVQ         96(AX), SI
+	MOVQ         104(AX), DI
 	VBROADCASTSS (SI), Y6
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y6, Y0, Y0
@@ -2241,10 +2241,10 @@ done44:
 	VCVTDQ2PS    Y5, Y5
 	VMULPS       Y6, Y5, Y5
 	VMULPS       32(DI)(CX*1), Y5, Y5
-	MOVQ         40(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         64(AX), R8
-	VBROADCASTSS 80(AX), Y6
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         72(AX), R8
+	VBROADCASTSS 88(AX), Y6
 	VADDPS       (SI)(CX*1), Y0, Y0
 	VADDPS       (DI)(CX*1), Y0, Y0
 	VMAXPS       Y0, Y6, Y0
@@ -2253,8 +2253,8 @@ done44:
 	VADDPS       32(DI)(CX*1), Y1, Y1
 	VMAXPS       Y1, Y6, Y1
 	VMOVUPS      Y1, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y2, Y2
 	VADDPS       (DI)(CX*1), Y2, Y2
 	VMAXPS       Y2, Y6, Y2
@@ -2263,8 +2263,8 @@ done44:
 	VADDPS       32(DI)(CX*1), Y3, Y3
 	VMAXPS       Y3, Y6, Y3
 	VMOVUPS      Y3, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y4, Y4
 	VADDPS       (DI)(CX*1), Y4, Y4
 	VMAXPS       Y4, Y6, Y4
@@ -2273,10 +2273,10 @@ done44:
 	VADDPS       32(DI)(CX*1), Y5, Y5
 	VMAXPS       Y5, Y6, Y5
 	VMOVUPS      Y5, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	ADDQ         $0x00000040, CX
-	CMPQ         CX, $0x00000100
+	CMPQ         CX, 40(AX)
 	JL           pass
 	VZEROUPPER
 	RET
@@ -2285,7 +2285,7 @@ done44:
 // Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·int8Tile3AVX512(SB), $832-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -2296,38 +2296,38 @@ TEXT ·int8Tile3AVX512(SB), $832-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	LEAQ       63(SP), BX
 	ANDQ       $-64, BX
 	VPXORD     Z0, Z0, Z0
@@ -2559,8 +2559,8 @@ done47:
 	VMOVUPS      576(BX), Z9
 	VMOVUPS      640(BX), Z10
 	VMOVUPS      704(BX), Z11
-	MOVQ         88(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
 	VBROADCASTSS (DX), Z12
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z12, Z0, Z0
@@ -2600,10 +2600,10 @@ done47:
 	VCVTDQ2PS    Z11, Z11
 	VMULPS       Z12, Z11, Z11
 	VMULPS       192(BX)(CX*1), Z11, Z11
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z12
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z12
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z12, Z0
@@ -2620,8 +2620,8 @@ done47:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z12, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z12, Z4
@@ -2638,8 +2638,8 @@ done47:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z12, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z8, Z8
 	VADDPS       (BX)(CX*1), Z8, Z8
 	VMAXPS       Z8, Z12, Z8
@@ -2656,8 +2656,8 @@ done47:
 	VADDPS       192(BX)(CX*1), Z11, Z11
 	VMAXPS       Z11, Z12, Z11
 	VMOVUPS      Z11, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -2665,7 +2665,7 @@ done47:
 // Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·int8Tile3VNNI(SB), NOSPLIT, $0-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -2676,39 +2676,39 @@ TEXT ·int8Tile3VNNI(SB), NOSPLIT, $0-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
-	MOVQ       104(AX), BX
+	ADDQ       64(AX), BX
+	MOVQ       112(AX), BX
 	VMOVUPS    (BX)(CX*1), Z0
 	VMOVUPS    64(BX)(CX*1), Z1
 	VMOVUPS    128(BX)(CX*1), Z2
@@ -2828,8 +2828,8 @@ turn51:
 	JGE          loop49
 
 done50:
-	MOVQ         88(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
 	VBROADCASTSS (DX), Z12
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z12, Z0, Z0
@@ -2869,10 +2869,10 @@ done50:
 	VCVTDQ2PS    Z11, Z11
 	VMULPS       Z12, Z11, Z11
 	VMULPS       192(BX)(CX*1), Z11, Z11
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z12
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z12
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z12, Z0
@@ -2889,8 +2889,8 @@ done50:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z12, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z12, Z4
@@ -2907,8 +2907,8 @@ done50:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z12, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z8, Z8
 	VADDPS       (BX)(CX*1), Z8, Z8
 	VMAXPS       Z8, Z12, Z8
@@ -2925,8 +2925,8 @@ done50:
 	VADDPS       192(BX)(CX*1), Z11, Z11
 	VMAXPS       Z11, Z12, Z11
 	VMOVUPS      Z11, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -2934,31 +2934,31 @@ done50:
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·floatTile4AVX2(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
-	MOVQ 112(AX), DX
+	MOVQ 120(AX), DX
 	MOVQ 16(AX), BX
 	XORQ CX, CX
 
 pass:
 	MOVQ       BX, SI
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), DI
+	MOVQ       72(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
-	MOVQ       48(AX), DI
+	ADDQ       80(AX), DI
+	MOVQ       56(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	VPXOR      Y0, Y0, Y0
 	VPXOR      Y1, Y1, Y1
 	VPXOR      Y2, Y2, Y2
@@ -3068,10 +3068,10 @@ loop54:
 	JGE          loop54
 
 done55:
-	MOVQ         40(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         64(AX), R8
-	VBROADCASTSS 80(AX), Y8
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         72(AX), R8
+	VBROADCASTSS 88(AX), Y8
 	VADDPS       (SI)(CX*1), Y0, Y0
 	VADDPS       (DI)(CX*1), Y0, Y0
 	VMAXPS       Y0, Y8, Y0
@@ -3080,8 +3080,8 @@ done55:
 	VADDPS       32(DI)(CX*1), Y1, Y1
 	VMAXPS       Y1, Y8, Y1
 	VMOVUPS      Y1, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y2, Y2
 	VADDPS       (DI)(CX*1), Y2, Y2
 	VMAXPS       Y2, Y8, Y2
@@ -3090,8 +3090,8 @@ done55:
 	VADDPS       32(DI)(CX*1), Y3, Y3
 	VMAXPS       Y3, Y8, Y3
 	VMOVUPS      Y3, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y4, Y4
 	VADDPS       (DI)(CX*1), Y4, Y4
 	VMAXPS       Y4, Y8, Y4
@@ -3100,8 +3100,8 @@ done55:
 	VADDPS       32(DI)(CX*1), Y5, Y5
 	VMAXPS       Y5, Y8, Y5
 	VMOVUPS      Y5, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y6, Y6
 	VADDPS       (DI)(CX*1), Y6, Y6
 	VMAXPS       Y6, Y8, Y6
@@ -3110,10 +3110,10 @@ done55:
 	VADDPS       32(DI)(CX*1), Y7, Y7
 	VMAXPS       Y7, Y8, Y7
 	VMOVUPS      Y7, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	ADDQ         $0x00000040, CX
-	CMPQ         CX, $0x00000100
+	CMPQ         CX, 40(AX)
 	JL           pass
 	VZEROUPPER
 	RET
@@ -3122,7 +3122,7 @@ done55:
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floatTile4AVX512(SB), NOSPLIT, $0-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -3133,48 +3133,48 @@ TEXT ·floatTile4AVX512(SB), NOSPLIT, $0-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	VPXORD     Z0, Z0, Z0
 	VPXORD     Z1, Z1, Z1
 	VPXORD     Z2, Z2, Z2
@@ -3351,10 +3351,10 @@ loop58:
 	JGE          loop58
 
 done59:
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z16
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z16
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z16, Z0
@@ -3371,8 +3371,8 @@ done59:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z16, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z16, Z4
@@ -3389,8 +3389,8 @@ done59:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z16, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z8, Z8
 	VADDPS       (BX)(CX*1), Z8, Z8
 	VMAXPS       Z8, Z16, Z8
@@ -3407,8 +3407,8 @@ done59:
 	VADDPS       192(BX)(CX*1), Z11, Z11
 	VMAXPS       Z11, Z16, Z11
 	VMOVUPS      Z11, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z12, Z12
 	VADDPS       (BX)(CX*1), Z12, Z12
 	VMAXPS       Z12, Z16, Z12
@@ -3425,8 +3425,8 @@ done59:
 	VADDPS       192(BX)(CX*1), Z15, Z15
 	VMAXPS       Z15, Z16, Z15
 	VMOVUPS      Z15, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -3434,31 +3434,31 @@ done59:
 // Requires: AVX, AVX2, MMX+
 TEXT ·int8Tile4AVX2(SB), $320-8
 	MOVQ t+0(FP), AX
-	MOVQ 112(AX), DX
+	MOVQ 120(AX), DX
 	MOVQ 16(AX), BX
 	XORQ CX, CX
 
 pass:
 	MOVQ       BX, SI
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), DI
+	MOVQ       72(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
-	MOVQ       48(AX), DI
+	ADDQ       80(AX), DI
+	MOVQ       56(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	LEAQ       63(SP), DI
 	ANDQ       $-64, DI
 	VPXOR      Y0, Y0, Y0
@@ -3621,8 +3621,8 @@ done61:
 	VMOVUPS      160(DI), Y5
 	VMOVUPS      192(DI), Y6
 	VMOVUPS      224(DI), Y7
-	MOVQ         88(AX), SI
-	MOVQ         96(AX), DI
+	MOVQ         96(AX), SI
+	MOVQ         104(AX), DI
 	VBROADCASTSS (SI), Y8
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y8, Y0, Y0
@@ -3651,10 +3651,10 @@ done61:
 	VCVTDQ2PS    Y7, Y7
 	VMULPS       Y8, Y7, Y7
 	VMULPS       32(DI)(CX*1), Y7, Y7
-	MOVQ         40(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         64(AX), R8
-	VBROADCASTSS 80(AX), Y8
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         72(AX), R8
+	VBROADCASTSS 88(AX), Y8
 	VADDPS       (SI)(CX*1), Y0, Y0
 	VADDPS       (DI)(CX*1), Y0, Y0
 	VMAXPS       Y0, Y8, Y0
@@ -3663,8 +3663,8 @@ done61:
 	VADDPS       32(DI)(CX*1), Y1, Y1
 	VMAXPS       Y1, Y8, Y1
 	VMOVUPS      Y1, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y2, Y2
 	VADDPS       (DI)(CX*1), Y2, Y2
 	VMAXPS       Y2, Y8, Y2
@@ -3673,8 +3673,8 @@ done61:
 	VADDPS       32(DI)(CX*1), Y3, Y3
 	VMAXPS       Y3, Y8, Y3
 	VMOVUPS      Y3, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y4, Y4
 	VADDPS       (DI)(CX*1), Y4, Y4
 	VMAXPS       Y4, Y8, Y4
@@ -3683,8 +3683,8 @@ done61:
 	VADDPS       32(DI)(CX*1), Y5, Y5
 	VMAXPS       Y5, Y8, Y5
 	VMOVUPS      Y5, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y6, Y6
 	VADDPS       (DI)(CX*1), Y6, Y6
 	VMAXPS       Y6, Y8, Y6
@@ -3693,10 +3693,10 @@ done61:
 	VADDPS       32(DI)(CX*1), Y7, Y7
 	VMAXPS       Y7, Y8, Y7
 	VMOVUPS      Y7, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	ADDQ         $0x00000040, CX
-	CMPQ         CX, $0x00000100
+	CMPQ         CX, 40(AX)
 	JL           pass
 	VZEROUPPER
 	RET
@@ -3705,7 +3705,7 @@ done61:
 // Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·int8Tile4AVX512(SB), $1088-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -3716,48 +3716,48 @@ TEXT ·int8Tile4AVX512(SB), $1088-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	LEAQ       63(SP), BX
 	ANDQ       $-64, BX
 	VPXORD     Z0, Z0, Z0
@@ -4049,8 +4049,8 @@ done64:
 	VMOVUPS      832(BX), Z13
 	VMOVUPS      896(BX), Z14
 	VMOVUPS      960(BX), Z15
-	MOVQ         88(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
 	VBROADCASTSS (DX), Z16
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z16, Z0, Z0
@@ -4103,10 +4103,10 @@ done64:
 	VCVTDQ2PS    Z15, Z15
 	VMULPS       Z16, Z15, Z15
 	VMULPS       192(BX)(CX*1), Z15, Z15
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z16
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z16
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z16, Z0
@@ -4123,8 +4123,8 @@ done64:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z16, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z16, Z4
@@ -4141,8 +4141,8 @@ done64:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z16, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z8, Z8
 	VADDPS       (BX)(CX*1), Z8, Z8
 	VMAXPS       Z8, Z16, Z8
@@ -4159,8 +4159,8 @@ done64:
 	VADDPS       192(BX)(CX*1), Z11, Z11
 	VMAXPS       Z11, Z16, Z11
 	VMOVUPS      Z11, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z12, Z12
 	VADDPS       (BX)(CX*1), Z12, Z12
 	VMAXPS       Z12, Z16, Z12
@@ -4177,8 +4177,8 @@ done64:
 	VADDPS       192(BX)(CX*1), Z15, Z15
 	VMAXPS       Z15, Z16, Z15
 	VMOVUPS      Z15, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -4186,7 +4186,7 @@ done64:
 // Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·int8Tile4VNNI(SB), NOSPLIT, $0-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -4197,49 +4197,49 @@ TEXT ·int8Tile4VNNI(SB), NOSPLIT, $0-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
-	MOVQ       104(AX), BX
+	ADDQ       64(AX), BX
+	MOVQ       112(AX), BX
 	VMOVUPS    (BX)(CX*1), Z0
 	VMOVUPS    64(BX)(CX*1), Z1
 	VMOVUPS    128(BX)(CX*1), Z2
@@ -4383,8 +4383,8 @@ turn68:
 	JGE          loop66
 
 done67:
-	MOVQ         88(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
 	VBROADCASTSS (DX), Z16
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z16, Z0, Z0
@@ -4437,10 +4437,10 @@ done67:
 	VCVTDQ2PS    Z15, Z15
 	VMULPS       Z16, Z15, Z15
 	VMULPS       192(BX)(CX*1), Z15, Z15
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z16
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z16
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z16, Z0
@@ -4457,8 +4457,8 @@ done67:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z16, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z16, Z4
@@ -4475,8 +4475,8 @@ done67:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z16, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z8, Z8
 	VADDPS       (BX)(CX*1), Z8, Z8
 	VMAXPS       Z8, Z16, Z8
@@ -4493,8 +4493,8 @@ done67:
 	VADDPS       192(BX)(CX*1), Z11, Z11
 	VMAXPS       Z11, Z16, Z11
 	VMOVUPS      Z11, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z12, Z12
 	VADDPS       (BX)(CX*1), Z12, Z12
 	VMAXPS       Z12, Z16, Z12
@@ -4511,8 +4511,8 @@ done67:
 	VADDPS       192(BX)(CX*1), Z15, Z15
 	VMAXPS       Z15, Z16, Z15
 	VMOVUPS      Z15, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -4520,35 +4520,35 @@ done67:
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·floatTile5AVX2(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
-	MOVQ 112(AX), DX
+	MOVQ 120(AX), DX
 	MOVQ 16(AX), BX
 	XORQ CX, CX
 
 pass:
 	MOVQ       BX, SI
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), DI
+	MOVQ       72(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
-	MOVQ       48(AX), DI
+	ADDQ       80(AX), DI
+	MOVQ       56(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	VPXOR      Y0, Y0, Y0
 	VPXOR      Y1, Y1, Y1
 	VPXOR      Y2, Y2, Y2
@@ -4675,10 +4675,10 @@ loop71:
 	JGE          loop71
 
 done72:
-	MOVQ         40(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         64(AX), R8
-	VBROADCASTSS 80(AX), Y10
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         72(AX), R8
+	VBROADCASTSS 88(AX), Y10
 	VADDPS       (SI)(CX*1), Y0, Y0
 	VADDPS       (DI)(CX*1), Y0, Y0
 	VMAXPS       Y0, Y10, Y0
@@ -4687,8 +4687,8 @@ done72:
 	VADDPS       32(DI)(CX*1), Y1, Y1
 	VMAXPS       Y1, Y10, Y1
 	VMOVUPS      Y1, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y2, Y2
 	VADDPS       (DI)(CX*1), Y2, Y2
 	VMAXPS       Y2, Y10, Y2
@@ -4697,8 +4697,8 @@ done72:
 	VADDPS       32(DI)(CX*1), Y3, Y3
 	VMAXPS       Y3, Y10, Y3
 	VMOVUPS      Y3, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y4, Y4
 	VADDPS       (DI)(CX*1), Y4, Y4
 	VMAXPS       Y4, Y10, Y4
@@ -4707,8 +4707,8 @@ done72:
 	VADDPS       32(DI)(CX*1), Y5, Y5
 	VMAXPS       Y5, Y10, Y5
 	VMOVUPS      Y5, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y6, Y6
 	VADDPS       (DI)(CX*1), Y6, Y6
 	VMAXPS       Y6, Y10, Y6
@@ -4717,8 +4717,8 @@ done72:
 	VADDPS       32(DI)(CX*1), Y7, Y7
 	VMAXPS       Y7, Y10, Y7
 	VMOVUPS      Y7, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y8, Y8
 	VADDPS       (DI)(CX*1), Y8, Y8
 	VMAXPS       Y8, Y10, Y8
@@ -4727,10 +4727,10 @@ done72:
 	VADDPS       32(DI)(CX*1), Y9, Y9
 	VMAXPS       Y9, Y10, Y9
 	VMOVUPS      Y9, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	ADDQ         $0x00000040, CX
-	CMPQ         CX, $0x00000100
+	CMPQ         CX, 40(AX)
 	JL           pass
 	VZEROUPPER
 	RET
@@ -4739,7 +4739,7 @@ done72:
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floatTile5AVX512(SB), NOSPLIT, $0-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -4750,58 +4750,58 @@ TEXT ·floatTile5AVX512(SB), NOSPLIT, $0-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	VPXORD     Z0, Z0, Z0
 	VPXORD     Z1, Z1, Z1
 	VPXORD     Z2, Z2, Z2
@@ -5007,10 +5007,10 @@ loop75:
 	JGE          loop75
 
 done76:
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z20
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z20
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z20, Z0
@@ -5027,8 +5027,8 @@ done76:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z20, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z20, Z4
@@ -5045,8 +5045,8 @@ done76:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z20, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z8, Z8
 	VADDPS       (BX)(CX*1), Z8, Z8
 	VMAXPS       Z8, Z20, Z8
@@ -5063,8 +5063,8 @@ done76:
 	VADDPS       192(BX)(CX*1), Z11, Z11
 	VMAXPS       Z11, Z20, Z11
 	VMOVUPS      Z11, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z12, Z12
 	VADDPS       (BX)(CX*1), Z12, Z12
 	VMAXPS       Z12, Z20, Z12
@@ -5081,8 +5081,8 @@ done76:
 	VADDPS       192(BX)(CX*1), Z15, Z15
 	VMAXPS       Z15, Z20, Z15
 	VMOVUPS      Z15, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z16, Z16
 	VADDPS       (BX)(CX*1), Z16, Z16
 	VMAXPS       Z16, Z20, Z16
@@ -5099,8 +5099,8 @@ done76:
 	VADDPS       192(BX)(CX*1), Z19, Z19
 	VMAXPS       Z19, Z20, Z19
 	VMOVUPS      Z19, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -5108,35 +5108,35 @@ done76:
 // Requires: AVX, AVX2, MMX+
 TEXT ·int8Tile5AVX2(SB), $384-8
 	MOVQ t+0(FP), AX
-	MOVQ 112(AX), DX
+	MOVQ 120(AX), DX
 	MOVQ 16(AX), BX
 	XORQ CX, CX
 
 pass:
 	MOVQ       BX, SI
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), DI
+	MOVQ       72(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
-	MOVQ       48(AX), DI
+	ADDQ       80(AX), DI
+	MOVQ       56(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	LEAQ       63(SP), DI
 	ANDQ       $-64, DI
 	VPXOR      Y0, Y0, Y0
@@ -5331,8 +5331,8 @@ done78:
 	VMOVUPS      224(DI), Y7
 	VMOVUPS      256(DI), Y8
 	VMOVUPS      288(DI), Y9
-	MOVQ         88(AX), SI
-	MOVQ         96(AX), DI
+	MOVQ         96(AX), SI
+	MOVQ         104(AX), DI
 	VBROADCASTSS (SI), Y10
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y10, Y0, Y0
@@ -5368,10 +5368,10 @@ done78:
 	VCVTDQ2PS    Y9, Y9
 	VMULPS       Y10, Y9, Y9
 	VMULPS       32(DI)(CX*1), Y9, Y9
-	MOVQ         40(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         64(AX), R8
-	VBROADCASTSS 80(AX), Y10
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         72(AX), R8
+	VBROADCASTSS 88(AX), Y10
 	VADDPS       (SI)(CX*1), Y0, Y0
 	VADDPS       (DI)(CX*1), Y0, Y0
 	VMAXPS       Y0, Y10, Y0
@@ -5380,8 +5380,8 @@ done78:
 	VADDPS       32(DI)(CX*1), Y1, Y1
 	VMAXPS       Y1, Y10, Y1
 	VMOVUPS      Y1, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y2, Y2
 	VADDPS       (DI)(CX*1), Y2, Y2
 	VMAXPS       Y2, Y10, Y2
@@ -5390,8 +5390,8 @@ done78:
 	VADDPS       32(DI)(CX*1), Y3, Y3
 	VMAXPS       Y3, Y10, Y3
 	VMOVUPS      Y3, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y4, Y4
 	VADDPS       (DI)(CX*1), Y4, Y4
 	VMAXPS       Y4, Y10, Y4
@@ -5400,8 +5400,8 @@ done78:
 	VADDPS       32(DI)(CX*1), Y5, Y5
 	VMAXPS       Y5, Y10, Y5
 	VMOVUPS      Y5, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y6, Y6
 	VADDPS       (DI)(CX*1), Y6, Y6
 	VMAXPS       Y6, Y10, Y6
@@ -5410,8 +5410,8 @@ done78:
 	VADDPS       32(DI)(CX*1), Y7, Y7
 	VMAXPS       Y7, Y10, Y7
 	VMOVUPS      Y7, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y8, Y8
 	VADDPS       (DI)(CX*1), Y8, Y8
 	VMAXPS       Y8, Y10, Y8
@@ -5420,10 +5420,10 @@ done78:
 	VADDPS       32(DI)(CX*1), Y9, Y9
 	VMAXPS       Y9, Y10, Y9
 	VMOVUPS      Y9, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	ADDQ         $0x00000040, CX
-	CMPQ         CX, $0x00000100
+	CMPQ         CX, 40(AX)
 	JL           pass
 	VZEROUPPER
 	RET
@@ -5432,7 +5432,7 @@ done78:
 // Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·int8Tile5AVX512(SB), $1344-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -5443,58 +5443,58 @@ TEXT ·int8Tile5AVX512(SB), $1344-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	LEAQ       63(SP), BX
 	ANDQ       $-64, BX
 	VPXORD     Z0, Z0, Z0
@@ -5846,8 +5846,8 @@ done81:
 	VMOVUPS      1088(BX), Z17
 	VMOVUPS      1152(BX), Z18
 	VMOVUPS      1216(BX), Z19
-	MOVQ         88(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
 	VBROADCASTSS (DX), Z20
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z20, Z0, Z0
@@ -5913,10 +5913,10 @@ done81:
 	VCVTDQ2PS    Z19, Z19
 	VMULPS       Z20, Z19, Z19
 	VMULPS       192(BX)(CX*1), Z19, Z19
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z20
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z20
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z20, Z0
@@ -5933,8 +5933,8 @@ done81:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z20, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z20, Z4
@@ -5951,8 +5951,8 @@ done81:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z20, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z8, Z8
 	VADDPS       (BX)(CX*1), Z8, Z8
 	VMAXPS       Z8, Z20, Z8
@@ -5969,8 +5969,8 @@ done81:
 	VADDPS       192(BX)(CX*1), Z11, Z11
 	VMAXPS       Z11, Z20, Z11
 	VMOVUPS      Z11, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z12, Z12
 	VADDPS       (BX)(CX*1), Z12, Z12
 	VMAXPS       Z12, Z20, Z12
@@ -5987,8 +5987,8 @@ done81:
 	VADDPS       192(BX)(CX*1), Z15, Z15
 	VMAXPS       Z15, Z20, Z15
 	VMOVUPS      Z15, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z16, Z16
 	VADDPS       (BX)(CX*1), Z16, Z16
 	VMAXPS       Z16, Z20, Z16
@@ -6005,8 +6005,8 @@ done81:
 	VADDPS       192(BX)(CX*1), Z19, Z19
 	VMAXPS       Z19, Z20, Z19
 	VMOVUPS      Z19, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -6014,7 +6014,7 @@ done81:
 // Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·int8Tile5VNNI(SB), NOSPLIT, $0-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -6025,59 +6025,59 @@ TEXT ·int8Tile5VNNI(SB), NOSPLIT, $0-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
-	MOVQ       104(AX), BX
+	ADDQ       64(AX), BX
+	MOVQ       112(AX), BX
 	VMOVUPS    (BX)(CX*1), Z0
 	VMOVUPS    64(BX)(CX*1), Z1
 	VMOVUPS    128(BX)(CX*1), Z2
@@ -6245,8 +6245,8 @@ turn85:
 	JGE          loop83
 
 done84:
-	MOVQ         88(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
 	VBROADCASTSS (DX), Z20
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z20, Z0, Z0
@@ -6312,10 +6312,10 @@ done84:
 	VCVTDQ2PS    Z19, Z19
 	VMULPS       Z20, Z19, Z19
 	VMULPS       192(BX)(CX*1), Z19, Z19
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z20
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z20
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z20, Z0
@@ -6332,8 +6332,8 @@ done84:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z20, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z20, Z4
@@ -6350,8 +6350,8 @@ done84:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z20, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z8, Z8
 	VADDPS       (BX)(CX*1), Z8, Z8
 	VMAXPS       Z8, Z20, Z8
@@ -6368,8 +6368,8 @@ done84:
 	VADDPS       192(BX)(CX*1), Z11, Z11
 	VMAXPS       Z11, Z20, Z11
 	VMOVUPS      Z11, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z12, Z12
 	VADDPS       (BX)(CX*1), Z12, Z12
 	VMAXPS       Z12, Z20, Z12
@@ -6386,8 +6386,8 @@ done84:
 	VADDPS       192(BX)(CX*1), Z15, Z15
 	VMAXPS       Z15, Z20, Z15
 	VMOVUPS      Z15, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z16, Z16
 	VADDPS       (BX)(CX*1), Z16, Z16
 	VMAXPS       Z16, Z20, Z16
@@ -6404,8 +6404,8 @@ done84:
 	VADDPS       192(BX)(CX*1), Z19, Z19
 	VMAXPS       Z19, Z20, Z19
 	VMOVUPS      Z19, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -6413,39 +6413,39 @@ done84:
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·floatTile6AVX2(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
-	MOVQ 112(AX), DX
+	MOVQ 120(AX), DX
 	MOVQ 16(AX), BX
 	XORQ CX, CX
 
 pass:
 	MOVQ       BX, SI
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), DI
+	MOVQ       72(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
-	MOVQ       48(AX), DI
+	ADDQ       80(AX), DI
+	MOVQ       56(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	VPXOR      Y0, Y0, Y0
 	VPXOR      Y1, Y1, Y1
 	VPXOR      Y2, Y2, Y2
@@ -6589,10 +6589,10 @@ loop88:
 	JGE          loop88
 
 done89:
-	MOVQ         40(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         64(AX), R8
-	VBROADCASTSS 80(AX), Y12
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         72(AX), R8
+	VBROADCASTSS 88(AX), Y12
 	VADDPS       (SI)(CX*1), Y0, Y0
 	VADDPS       (DI)(CX*1), Y0, Y0
 	VMAXPS       Y0, Y12, Y0
@@ -6601,8 +6601,8 @@ done89:
 	VADDPS       32(DI)(CX*1), Y1, Y1
 	VMAXPS       Y1, Y12, Y1
 	VMOVUPS      Y1, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y2, Y2
 	VADDPS       (DI)(CX*1), Y2, Y2
 	VMAXPS       Y2, Y12, Y2
@@ -6611,8 +6611,8 @@ done89:
 	VADDPS       32(DI)(CX*1), Y3, Y3
 	VMAXPS       Y3, Y12, Y3
 	VMOVUPS      Y3, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y4, Y4
 	VADDPS       (DI)(CX*1), Y4, Y4
 	VMAXPS       Y4, Y12, Y4
@@ -6621,8 +6621,8 @@ done89:
 	VADDPS       32(DI)(CX*1), Y5, Y5
 	VMAXPS       Y5, Y12, Y5
 	VMOVUPS      Y5, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y6, Y6
 	VADDPS       (DI)(CX*1), Y6, Y6
 	VMAXPS       Y6, Y12, Y6
@@ -6631,8 +6631,8 @@ done89:
 	VADDPS       32(DI)(CX*1), Y7, Y7
 	VMAXPS       Y7, Y12, Y7
 	VMOVUPS      Y7, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y8, Y8
 	VADDPS       (DI)(CX*1), Y8, Y8
 	VMAXPS       Y8, Y12, Y8
@@ -6641,8 +6641,8 @@ done89:
 	VADDPS       32(DI)(CX*1), Y9, Y9
 	VMAXPS       Y9, Y12, Y9
 	VMOVUPS      Y9, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y10, Y10
 	VADDPS       (DI)(CX*1), Y10, Y10
 	VMAXPS       Y10, Y12, Y10
@@ -6651,10 +6651,10 @@ done89:
 	VADDPS       32(DI)(CX*1), Y11, Y11
 	VMAXPS       Y11, Y12, Y11
 	VMOVUPS      Y11, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	ADDQ         $0x00000040, CX
-	CMPQ         CX, $0x00000100
+	CMPQ         CX, 40(AX)
 	JL           pass
 	VZEROUPPER
 	RET
@@ -6663,7 +6663,7 @@ done89:
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floatTile6AVX512(SB), NOSPLIT, $0-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -6674,68 +6674,68 @@ TEXT ·floatTile6AVX512(SB), NOSPLIT, $0-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	VPXORD     Z0, Z0, Z0
 	VPXORD     Z1, Z1, Z1
 	VPXORD     Z2, Z2, Z2
@@ -6970,10 +6970,10 @@ loop92:
 	JGE          loop92
 
 done93:
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z24
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z24
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z24, Z0
@@ -6990,8 +6990,8 @@ done93:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z24, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z24, Z4
@@ -7008,8 +7008,8 @@ done93:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z24, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z8, Z8
 	VADDPS       (BX)(CX*1), Z8, Z8
 	VMAXPS       Z8, Z24, Z8
@@ -7026,8 +7026,8 @@ done93:
 	VADDPS       192(BX)(CX*1), Z11, Z11
 	VMAXPS       Z11, Z24, Z11
 	VMOVUPS      Z11, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z12, Z12
 	VADDPS       (BX)(CX*1), Z12, Z12
 	VMAXPS       Z12, Z24, Z12
@@ -7044,8 +7044,8 @@ done93:
 	VADDPS       192(BX)(CX*1), Z15, Z15
 	VMAXPS       Z15, Z24, Z15
 	VMOVUPS      Z15, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z16, Z16
 	VADDPS       (BX)(CX*1), Z16, Z16
 	VMAXPS       Z16, Z24, Z16
@@ -7062,8 +7062,8 @@ done93:
 	VADDPS       192(BX)(CX*1), Z19, Z19
 	VMAXPS       Z19, Z24, Z19
 	VMOVUPS      Z19, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z20, Z20
 	VADDPS       (BX)(CX*1), Z20, Z20
 	VMAXPS       Z20, Z24, Z20
@@ -7080,8 +7080,8 @@ done93:
 	VADDPS       192(BX)(CX*1), Z23, Z23
 	VMAXPS       Z23, Z24, Z23
 	VMOVUPS      Z23, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -7089,39 +7089,39 @@ done93:
 // Requires: AVX, AVX2, MMX+
 TEXT ·int8Tile6AVX2(SB), $448-8
 	MOVQ t+0(FP), AX
-	MOVQ 112(AX), DX
+	MOVQ 120(AX), DX
 	MOVQ 16(AX), BX
 	XORQ CX, CX
 
 pass:
 	MOVQ       BX, SI
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), DI
+	MOVQ       72(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
+	ADDQ       80(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       72(AX), DI
-	MOVQ       48(AX), DI
+	ADDQ       80(AX), DI
+	MOVQ       56(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	PREFETCHT1 (DI)(CX*1)
-	ADDQ       56(AX), DI
+	ADDQ       64(AX), DI
 	LEAQ       63(SP), DI
 	ANDQ       $-64, DI
 	VPXOR      Y0, Y0, Y0
@@ -7348,8 +7348,8 @@ done95:
 	VMOVUPS      288(DI), Y9
 	VMOVUPS      320(DI), Y10
 	VMOVUPS      352(DI), Y11
-	MOVQ         88(AX), SI
-	MOVQ         96(AX), DI
+	MOVQ         96(AX), SI
+	MOVQ         104(AX), DI
 	VBROADCASTSS (SI), Y12
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       Y12, Y0, Y0
@@ -7392,10 +7392,10 @@ done95:
 	VCVTDQ2PS    Y11, Y11
 	VMULPS       Y12, Y11, Y11
 	VMULPS       32(DI)(CX*1), Y11, Y11
-	MOVQ         40(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         64(AX), R8
-	VBROADCASTSS 80(AX), Y12
+	MOVQ         48(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         72(AX), R8
+	VBROADCASTSS 88(AX), Y12
 	VADDPS       (SI)(CX*1), Y0, Y0
 	VADDPS       (DI)(CX*1), Y0, Y0
 	VMAXPS       Y0, Y12, Y0
@@ -7404,8 +7404,8 @@ done95:
 	VADDPS       32(DI)(CX*1), Y1, Y1
 	VMAXPS       Y1, Y12, Y1
 	VMOVUPS      Y1, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y2, Y2
 	VADDPS       (DI)(CX*1), Y2, Y2
 	VMAXPS       Y2, Y12, Y2
@@ -7414,8 +7414,8 @@ done95:
 	VADDPS       32(DI)(CX*1), Y3, Y3
 	VMAXPS       Y3, Y12, Y3
 	VMOVUPS      Y3, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y4, Y4
 	VADDPS       (DI)(CX*1), Y4, Y4
 	VMAXPS       Y4, Y12, Y4
@@ -7424,8 +7424,8 @@ done95:
 	VADDPS       32(DI)(CX*1), Y5, Y5
 	VMAXPS       Y5, Y12, Y5
 	VMOVUPS      Y5, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y6, Y6
 	VADDPS       (DI)(CX*1), Y6, Y6
 	VMAXPS       Y6, Y12, Y6
@@ -7434,8 +7434,8 @@ done95:
 	VADDPS       32(DI)(CX*1), Y7, Y7
 	VMAXPS       Y7, Y12, Y7
 	VMOVUPS      Y7, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y8, Y8
 	VADDPS       (DI)(CX*1), Y8, Y8
 	VMAXPS       Y8, Y12, Y8
@@ -7444,8 +7444,8 @@ done95:
 	VADDPS       32(DI)(CX*1), Y9, Y9
 	VMAXPS       Y9, Y12, Y9
 	VMOVUPS      Y9, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	VADDPS       (SI)(CX*1), Y10, Y10
 	VADDPS       (DI)(CX*1), Y10, Y10
 	VMAXPS       Y10, Y12, Y10
@@ -7454,10 +7454,10 @@ done95:
 	VADDPS       32(DI)(CX*1), Y11, Y11
 	VMAXPS       Y11, Y12, Y11
 	VMOVUPS      Y11, 32(R8)(CX*1)
-	ADDQ         56(AX), DI
-	ADDQ         72(AX), R8
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
 	ADDQ         $0x00000040, CX
-	CMPQ         CX, $0x00000100
+	CMPQ         CX, 40(AX)
 	JL           pass
 	VZEROUPPER
 	RET
@@ -7466,7 +7466,7 @@ done95:
 // Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·int8Tile6AVX512(SB), $1600-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -7477,68 +7477,68 @@ TEXT ·int8Tile6AVX512(SB), $1600-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	LEAQ       63(SP), BX
 	ANDQ       $-64, BX
 	VPXORD     Z0, Z0, Z0
@@ -7950,8 +7950,8 @@ done98:
 	VMOVUPS      1344(BX), Z21
 	VMOVUPS      1408(BX), Z22
 	VMOVUPS      1472(BX), Z23
-	MOVQ         88(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
 	VBROADCASTSS (DX), Z24
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z24, Z0, Z0
@@ -8030,10 +8030,10 @@ done98:
 	VCVTDQ2PS    Z23, Z23
 	VMULPS       Z24, Z23, Z23
 	VMULPS       192(BX)(CX*1), Z23, Z23
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z24
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z24
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z24, Z0
@@ -8050,8 +8050,8 @@ done98:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z24, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z24, Z4
@@ -8068,8 +8068,8 @@ done98:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z24, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z8, Z8
 	VADDPS       (BX)(CX*1), Z8, Z8
 	VMAXPS       Z8, Z24, Z8
@@ -8086,8 +8086,8 @@ done98:
 	VADDPS       192(BX)(CX*1), Z11, Z11
 	VMAXPS       Z11, Z24, Z11
 	VMOVUPS      Z11, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z12, Z12
 	VADDPS       (BX)(CX*1), Z12, Z12
 	VMAXPS       Z12, Z24, Z12
@@ -8104,8 +8104,8 @@ done98:
 	VADDPS       192(BX)(CX*1), Z15, Z15
 	VMAXPS       Z15, Z24, Z15
 	VMOVUPS      Z15, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z16, Z16
 	VADDPS       (BX)(CX*1), Z16, Z16
 	VMAXPS       Z16, Z24, Z16
@@ -8122,8 +8122,8 @@ done98:
 	VADDPS       192(BX)(CX*1), Z19, Z19
 	VMAXPS       Z19, Z24, Z19
 	VMOVUPS      Z19, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z20, Z20
 	VADDPS       (BX)(CX*1), Z20, Z20
 	VMAXPS       Z20, Z24, Z20
@@ -8140,8 +8140,8 @@ done98:
 	VADDPS       192(BX)(CX*1), Z23, Z23
 	VMAXPS       Z23, Z24, Z23
 	VMOVUPS      Z23, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -8149,7 +8149,7 @@ done98:
 // Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·int8Tile6VNNI(SB), NOSPLIT, $0-8
 	MOVQ       t+0(FP), AX
-	MOVQ       112(AX), DX
+	MOVQ       120(AX), DX
 	MOVQ       16(AX), BX
 	XORQ       CX, CX
 	MOVQ       BX, SI
@@ -8160,69 +8160,69 @@ TEXT ·int8Tile6VNNI(SB), NOSPLIT, $0-8
 	ADDQ       24(AX), BX
 	MOVQ       BX, R9
 	ADDQ       24(AX), BX
-	MOVQ       64(AX), BX
+	MOVQ       72(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
+	ADDQ       80(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       72(AX), BX
-	MOVQ       48(AX), BX
+	ADDQ       80(AX), BX
+	MOVQ       56(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
+	ADDQ       64(AX), BX
 	PREFETCHT1 (BX)(CX*1)
 	PREFETCHT1 64(BX)(CX*1)
 	PREFETCHT1 128(BX)(CX*1)
 	PREFETCHT1 192(BX)(CX*1)
-	ADDQ       56(AX), BX
-	MOVQ       104(AX), BX
+	ADDQ       64(AX), BX
+	MOVQ       112(AX), BX
 	VMOVUPS    (BX)(CX*1), Z0
 	VMOVUPS    64(BX)(CX*1), Z1
 	VMOVUPS    128(BX)(CX*1), Z2
@@ -8414,8 +8414,8 @@ turn102:
 	JGE          loop100
 
 done101:
-	MOVQ         88(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
 	VBROADCASTSS (DX), Z24
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z24, Z0, Z0
@@ -8494,10 +8494,10 @@ done101:
 	VCVTDQ2PS    Z23, Z23
 	VMULPS       Z24, Z23, Z23
 	VMULPS       192(BX)(CX*1), Z23, Z23
-	MOVQ         40(AX), DX
-	MOVQ         48(AX), BX
-	MOVQ         64(AX), SI
-	VBROADCASTSS 80(AX), Z24
+	MOVQ         48(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	VBROADCASTSS 88(AX), Z24
 	VADDPS       (DX)(CX*1), Z0, Z0
 	VADDPS       (BX)(CX*1), Z0, Z0
 	VMAXPS       Z0, Z24, Z0
@@ -8514,8 +8514,8 @@ done101:
 	VADDPS       192(BX)(CX*1), Z3, Z3
 	VMAXPS       Z3, Z24, Z3
 	VMOVUPS      Z3, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z4, Z4
 	VADDPS       (BX)(CX*1), Z4, Z4
 	VMAXPS       Z4, Z24, Z4
@@ -8532,8 +8532,8 @@ done101:
 	VADDPS       192(BX)(CX*1), Z7, Z7
 	VMAXPS       Z7, Z24, Z7
 	VMOVUPS      Z7, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z8, Z8
 	VADDPS       (BX)(CX*1), Z8, Z8
 	VMAXPS       Z8, Z24, Z8
@@ -8550,8 +8550,8 @@ done101:
 	VADDPS       192(BX)(CX*1), Z11, Z11
 	VMAXPS       Z11, Z24, Z11
 	VMOVUPS      Z11, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z12, Z12
 	VADDPS       (BX)(CX*1), Z12, Z12
 	VMAXPS       Z12, Z24, Z12
@@ -8568,8 +8568,8 @@ done101:
 	VADDPS       192(BX)(CX*1), Z15, Z15
 	VMAXPS       Z15, Z24, Z15
 	VMOVUPS      Z15, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z16, Z16
 	VADDPS       (BX)(CX*1), Z16, Z16
 	VMAXPS       Z16, Z24, Z16
@@ -8586,8 +8586,8 @@ done101:
 	VADDPS       192(BX)(CX*1), Z19, Z19
 	VMAXPS       Z19, Z24, Z19
 	VMOVUPS      Z19, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VADDPS       (DX)(CX*1), Z20, Z20
 	VADDPS       (BX)(CX*1), Z20, Z20
 	VMAXPS       Z20, Z24, Z20
@@ -8604,8 +8604,8 @@ done101:
 	VADDPS       192(BX)(CX*1), Z23, Z23
 	VMAXPS       Z23, Z24, Z23
 	VMOVUPS      Z23, 192(SI)(CX*1)
-	ADDQ         56(AX), BX
-	ADDQ         72(AX), SI
+	ADDQ         64(AX), BX
+	ADDQ         80(AX), SI
 	VZEROUPPER
 	RET
 
@@ -8763,8 +8763,57 @@ DATA all80808080<>+24(SB)/4, $0x80808080
 DATA all80808080<>+28(SB)/4, $0x80808080
 GLOBL all80808080<>(SB), RODATA|NOPTR, $32
 
+// func packPanelsAVX2(from *float32, fromStride int, depth int, to *float32)
+// Requires: AVX, MMX+
+TEXT ·packPanelsAVX2(SB), NOSPLIT, $0-32
+	MOVQ   from+0(FP), AX
+	MOVQ   to+24(FP), CX
+	MOVQ   fromStride+8(FP), DX
+	SHLQ   $0x02, DX
+	MOVQ   depth+16(FP), BX
+	IMUL3Q $0x00000040, BX, BX
+	MOVQ   depth+16(FP), SI
+	CMPQ   SI, $0x00000001
+	JL     done108
+
+loop107:
+	MOVQ       CX, DI
+	PREFETCHT1 (AX)(DX*8)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (DI)
+	VMOVUPS    32(AX), Y0
+	VMOVUPS    Y0, 32(DI)
+	ADDQ       BX, DI
+	PREFETCHT1 64(AX)(DX*8)
+	VMOVUPS    64(AX), Y0
+	VMOVUPS    Y0, (DI)
+	VMOVUPS    96(AX), Y0
+	VMOVUPS    Y0, 32(DI)
+	ADDQ       BX, DI
+	PREFETCHT1 128(AX)(DX*8)
+	VMOVUPS    128(AX), Y0
+	VMOVUPS    Y0, (DI)
+	VMOVUPS    160(AX), Y0
+	VMOVUPS    Y0, 32(DI)
+	ADDQ       BX, DI
+	PREFETCHT1 192(AX)(DX*8)
+	VMOVUPS    192(AX), Y0
+	VMOVUPS    Y0, (DI)
+	VMOVUPS    224(AX), Y0
+	VMOVUPS    Y0, 32(DI)
+	ADDQ       BX, DI
+	ADDQ       DX, AX
+	ADDQ       $0x00000040, CX
+	SUBQ       $0x00000001, SI
+	CMPQ       SI, $0x00000001
+	JGE        loop107
+
+done108:
+	VZEROUPPER
+	RET
+
 // func transpose8AVX2(from *float32, fromStride int, columns int, to *float32, toStride int)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·transpose8AVX2(SB), NOSPLIT, $0-40
 	MOVQ from+0(FP), AX
 	MOVQ to+24(FP), CX
@@ -8774,25 +8823,33 @@ TEXT ·transpose8AVX2(SB), NOSPLIT, $0-40
 	SHLQ $0x02, BX
 	MOVQ columns+16(FP), SI
 	CMPQ SI, $0x00000008
-	JL   done108
+	JL   done110
 
-loop107:
+loop109:
 	MOVQ       AX, DI
 	VMOVUPS    (DI), Y0
+	PREFETCHT1 256(DI)
 	ADDQ       DX, DI
 	VMOVUPS    (DI), Y1
+	PREFETCHT1 256(DI)
 	ADDQ       DX, DI
 	VMOVUPS    (DI), Y2
+	PREFETCHT1 256(DI)
 	ADDQ       DX, DI
 	VMOVUPS    (DI), Y3
+	PREFETCHT1 256(DI)
 	ADDQ       DX, DI
 	VMOVUPS    (DI), Y4
+	PREFETCHT1 256(DI)
 	ADDQ       DX, DI
 	VMOVUPS    (DI), Y5
+	PREFETCHT1 256(DI)
 	ADDQ       DX, DI
 	VMOVUPS    (DI), Y6
+	PREFETCHT1 256(DI)
 	ADDQ       DX, DI
 	VMOVUPS    (DI), Y7
+	PREFETCHT1 256(DI)
 	ADDQ       DX, DI
 	VUNPCKLPS  Y1, Y0, Y8
 	VUNPCKHPS  Y1, Y0, Y0
@@ -8837,9 +8894,9 @@ loop107:
 	ADDQ       $0x00000020, AX
 	SUBQ       $0x00000008, SI
 	CMPQ       SI, $0x00000008
-	JGE        loop107
+	JGE        loop109
 
-done108:
+done110:
 	VZEROUPPER
 	RET
 
@@ -8854,9 +8911,9 @@ TEXT ·sumAVX2(SB), NOSPLIT, $0-28
 	MOVQ    x_base+0(FP), CX
 	MOVQ    x_len+8(FP), DX
 	CMPQ    DX, $0x00000020
-	JL      done110
+	JL      done112
 
-loop109:
+loop111:
 	VMOVUPS (CX)(AX*1), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS 32(CX)(AX*1), Y4
@@ -8868,30 +8925,30 @@ loop109:
 	ADDQ    $0x00000080, AX
 	SUBQ    $0x00000020, DX
 	CMPQ    DX, $0x00000020
-	JGE     loop109
+	JGE     loop111
 
-done110:
+done112:
 	CMPQ DX, $0x00000008
-	JL   done112
+	JL   done114
 
-loop111:
+loop113:
 	VMOVUPS (CX)(AX*1), Y4
 	VADDPS  Y4, Y0, Y0
 	ADDQ    $0x00000020, AX
 	SUBQ    $0x00000008, DX
 	CMPQ    DX, $0x00000008
-	JGE     loop111
+	JGE     loop113
 
-done112:
+done114:
 	TESTQ        DX, DX
-	JZ           done113
+	JZ           done115
 	VMOVQ        DX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     laneNumbers<>+0(SB), Y4, Y4
 	VMASKMOVPS   (CX)(AX*1), Y4, Y4
 	VADDPS       Y4, Y0, Y0
 
-done113:
+done115:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -8937,9 +8994,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-52
 	MOVQ    y_base+24(FP), DX
 	MOVQ    x_len+8(FP), BX
 	CMPQ    BX, $0x00000020
-	JL      done115
+	JL      done117
 
-loop114:
+loop116:
 	VMOVUPS     (CX)(AX*1), Y4
 	VMOVUPS     (DX)(AX*1), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -8955,24 +9012,24 @@ loop114:
 	ADDQ        $0x00000080, AX
 	SUBQ        $0x00000020, BX
 	CMPQ        BX, $0x00000020
-	JGE         loop114
+	JGE         loop116
 
-done115:
+done117:
 	CMPQ BX, $0x00000008
-	JL   done117
+	JL   done119
 
-loop116:
+loop118:
 	VMOVUPS     (CX)(AX*1), Y4
 	VMOVUPS     (DX)(AX*1), Y5
 	VFMADD231PS Y4, Y5, Y0
 	ADDQ        $0x00000020, AX
 	SUBQ        $0x00000008, BX
 	CMPQ        BX, $0x00000008
-	JGE         loop116
+	JGE         loop118
 
-done117:
+done119:
 	TESTQ        BX, BX
-	JZ           done118
+	JZ           done120
 	VMOVQ        BX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     laneNumbers<>+0(SB), Y4, Y4
@@ -8980,7 +9037,7 @@ done117:
 	VMASKMOVPS   (DX)(AX*1), Y4, Y4
 	VFMADD231PS  Y5, Y4, Y0
 
-done118:
+done120:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -9005,9 +9062,9 @@ TEXT ·maxAVX2(SB), NOSPLIT, $0-28
 	MOVQ    x_base+0(FP), CX
 	MOVQ    x_len+8(FP), DX
 	CMPQ    DX, $0x00000020
-	JL      done120
+	JL      done122
 
-loop119:
+loop121:
 	VMOVUPS (CX)(AX*1), Y4
 	VMAXPS  Y4, Y0, Y0
 	VMOVUPS 32(CX)(AX*1), Y4
@@ -9019,23 +9076,23 @@ loop119:
 	ADDQ    $0x00000080, AX
 	SUBQ    $0x00000020, DX
 	CMPQ    DX, $0x00000020
-	JGE     loop119
+	JGE     loop121
 
-done120:
+done122:
 	CMPQ DX, $0x00000008
-	JL   done122
+	JL   done124
 
-loop121:
+loop123:
 	VMOVUPS (CX)(AX*1), Y4
 	VMAXPS  Y4, Y0, Y0
 	ADDQ    $0x00000020, AX
 	SUBQ    $0x00000008, DX
 	CMPQ    DX, $0x00000008
-	JGE     loop121
+	JGE     loop123
 
-done122:
+done124:
 	TESTQ        DX, DX
-	JZ           done123
+	JZ           done125
 	VMOVQ        DX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     laneNumbers<>+0(SB), Y4, Y4
@@ -9044,7 +9101,7 @@ done122:
 	VBLENDVPS    Y4, Y5, Y6, Y5
 	VMAXPS       Y5, Y0, Y0
 
-done123:
+done125:
 	VMAXPS       Y1, Y0, Y0
 	VMAXPS       Y3, Y2, Y2
 	VMAXPS       Y2, Y0, Y0
@@ -9082,9 +9139,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-60
 	MOVQ         x_base+24(FP), DX
 	MOVQ         out_len+8(FP), BX
 	CMPQ         BX, $0x00000020
-	JL           done125
+	JL           done127
 
-loop124:
+loop126:
 	VMOVUPS      (DX)(AX*1), Y6
 	VFMADD213PS  Y1, Y0, Y6
 	VMOVUPS      allc2700000<>+0(SB), Y7
@@ -9176,13 +9233,13 @@ loop124:
 	ADDQ         $0x00000080, AX
 	SUBQ         $0x00000020, BX
 	CMPQ         BX, $0x00000020
-	JGE          loop124
+	JGE          loop126
 
-done125:
+done127:
 	CMPQ BX, $0x00000008
-	JL   done127
+	JL   done129
 
-loop126:
+loop128:
 	VMOVUPS      (DX)(AX*1), Y6
 	VFMADD213PS  Y1, Y0, Y6
 	VMOVUPS      allc2700000<>+0(SB), Y7
@@ -9208,11 +9265,11 @@ loop126:
 	ADDQ         $0x00000020, AX
 	SUBQ         $0x00000008, BX
 	CMPQ         BX, $0x00000008
-	JGE          loop126
+	JGE          loop128
 
-done127:
+done129:
 	TESTQ        BX, BX
-	JZ           done128
+	JZ           done130
 	VMOVQ        BX, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     laneNumbers<>+0(SB), Y6, Y6
@@ -9241,7 +9298,7 @@ done127:
 	VBLENDVPS    Y6, Y1, Y0, Y1
 	VADDPS       Y1, Y2, Y2
 
-done128:
+done130:
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y4, Y2, Y2
@@ -9383,9 +9440,9 @@ TEXT ·findAboveAVX2(SB), NOSPLIT, $0-40
 	MOVQ         x_base+0(FP), BX
 	MOVQ         x_len+8(FP), SI
 	CMPQ         SI, $0x00000020
-	JL           done130
+	JL           done132
 
-loop129:
+loop131:
 	VMOVUPS   (BX)(DX*1), Y1
 	VCMPPS    $0x1e, Y0, Y1, Y1
 	VMOVMSKPS Y1, AX
@@ -9413,13 +9470,13 @@ loop129:
 	ADDQ      $0x00000080, DX
 	SUBQ      $0x00000020, SI
 	CMPQ      SI, $0x00000020
-	JGE       loop129
+	JGE       loop131
 
-done130:
+done132:
 	CMPQ SI, $0x00000008
-	JL   done132
+	JL   done134
 
-loop131:
+loop133:
 	VMOVUPS   (BX)(DX*1), Y1
 	VCMPPS    $0x1e, Y0, Y1, Y1
 	VMOVMSKPS Y1, AX
@@ -9429,11 +9486,11 @@ loop131:
 	ADDQ      $0x00000020, DX
 	SUBQ      $0x00000008, SI
 	CMPQ      SI, $0x00000008
-	JGE       loop131
+	JGE       loop133
 
-done132:
+done134:
 	TESTQ        SI, SI
-	JZ           done133
+	JZ           done135
 	VMOVQ        SI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     laneNumbers<>+0(SB), Y1, Y1
@@ -9446,7 +9503,7 @@ done132:
 	TESTL        AX, AX
 	JNZ          found
 
-done133:
+done135:
 	MOVQ x_len+8(FP), AX
 	MOVQ AX, ret+32(FP)
 	VZEROUPPER
@@ -9472,9 +9529,9 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-84
 	MOVQ         y_base+48(FP), BX
 	MOVQ         out_len+8(FP), SI
 	CMPQ         SI, $0x00000010
-	JL           done135
+	JL           done137
 
-loop134:
+loop136:
 	VMOVUPS     (DX)(AX*1), Y3
 	VFMADD213PS Y2, Y0, Y3
 	VMOVUPS     (BX)(AX*1), Y4
@@ -9488,13 +9545,13 @@ loop134:
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x00000010, SI
 	CMPQ        SI, $0x00000010
-	JGE         loop134
+	JGE         loop136
 
-done135:
+done137:
 	CMPQ SI, $0x00000008
-	JL   done137
+	JL   done139
 
-loop136:
+loop138:
 	VMOVUPS     (DX)(AX*1), Y3
 	VFMADD213PS Y2, Y0, Y3
 	VMOVUPS     (BX)(AX*1), Y4
@@ -9503,11 +9560,11 @@ loop136:
 	ADDQ        $0x00000020, AX
 	SUBQ        $0x00000008, SI
 	CMPQ        SI, $0x00000008
-	JGE         loop136
+	JGE         loop138
 
-done137:
+done139:
 	TESTQ        SI, SI
-	JZ           done138
+	JZ           done140
 	VMOVQ        SI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     laneNumbers<>+0(SB), Y3, Y3
@@ -9517,7 +9574,7 @@ done137:
 	VFMADD231PS  Y0, Y1, Y4
 	VMASKMOVPS   Y4, Y3, (CX)(AX*1)
 
-done138:
+done140:
 	VZEROUPPER
 	RET
 
@@ -9531,9 +9588,9 @@ TEXT ·multiplyAddAVX2(SB), NOSPLIT, $0-96
 	MOVQ z_base+72(FP), SI
 	MOVQ out_len+8(FP), DI
 	CMPQ DI, $0x00000010
-	JL   done140
+	JL   done142
 
-loop139:
+loop141:
 	VMOVUPS     (SI)(AX*1), Y0
 	VMOVUPS     (DX)(AX*1), Y1
 	VMOVUPS     (BX)(AX*1), Y2
@@ -9547,13 +9604,13 @@ loop139:
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         loop139
+	JGE         loop141
 
-done140:
+done142:
 	CMPQ DI, $0x00000008
-	JL   done142
+	JL   done144
 
-loop141:
+loop143:
 	VMOVUPS     (SI)(AX*1), Y0
 	VMOVUPS     (DX)(AX*1), Y1
 	VMOVUPS     (BX)(AX*1), Y2
@@ -9562,11 +9619,11 @@ loop141:
 	ADDQ        $0x00000020, AX
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         loop141
+	JGE         loop143
 
-done142:
+done144:
 	TESTQ        DI, DI
-	JZ           done143
+	JZ           done145
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
@@ -9576,7 +9633,7 @@ done142:
 	VFMADD231PS  Y2, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (CX)(AX*1)
 
-done143:
+done145:
 	VZEROUPPER
 	RET
 
@@ -9590,9 +9647,9 @@ TEXT ·selfGateAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), DX
 	MOVQ         out_len+8(FP), BX
 	CMPQ         BX, $0x00000010
-	JL           done145
+	JL           done147
 
-loop144:
+loop146:
 	VMOVUPS      (DX)(AX*1), Y2
 	VMULPS       Y2, Y2, Y3
 	VMULPS       Y1, Y3, Y3
@@ -9654,13 +9711,13 @@ loop144:
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          loop144
+	JGE          loop146
 
-done145:
+done147:
 	CMPQ BX, $0x00000008
-	JL   done147
+	JL   done149
 
-loop146:
+loop148:
 	VMOVUPS      (DX)(AX*1), Y2
 	VMULPS       Y2, Y2, Y3
 	VMULPS       Y1, Y3, Y3
@@ -9693,11 +9750,11 @@ loop146:
 	ADDQ         $0x00000020, AX
 	SUBQ         $0x00000008, BX
 	CMPQ         BX, $0x00000008
-	JGE          loop146
+	JGE          loop148
 
-done147:
+done149:
 	TESTQ        BX, BX
-	JZ           done148
+	JZ           done150
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     laneNumbers<>+0(SB), Y2, Y2
@@ -9731,7 +9788,7 @@ done147:
 	VMULPS       Y4, Y3, Y3
 	VMASKMOVPS   Y3, Y2, (CX)(AX*1)
 
-done148:
+done150:
 	VZEROUPPER
 	RET
 
@@ -9756,9 +9813,9 @@ TEXT ·selfGateGradAVX2(SB), NOSPLIT, $0-80
 	MOVQ         grad_base+48(FP), BX
 	MOVQ         out_len+8(FP), SI
 	CMPQ         SI, $0x00000010
-	JL           done150
+	JL           done152
 
-loop149:
+loop151:
 	VMOVUPS      (DX)(AX*1), Y2
 	VMULPS       Y2, Y2, Y3
 	VMULPS       Y1, Y3, Y3
@@ -9830,13 +9887,13 @@ loop149:
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x00000010, SI
 	CMPQ         SI, $0x00000010
-	JGE          loop149
+	JGE          loop151
 
-done150:
+done152:
 	CMPQ SI, $0x00000008
-	JL   done152
+	JL   done154
 
-loop151:
+loop153:
 	VMOVUPS      (DX)(AX*1), Y2
 	VMULPS       Y2, Y2, Y3
 	VMULPS       Y1, Y3, Y3
@@ -9874,11 +9931,11 @@ loop151:
 	ADDQ         $0x00000020, AX
 	SUBQ         $0x00000008, SI
 	CMPQ         SI, $0x00000008
-	JGE          loop151
+	JGE          loop153
 
-done152:
+done154:
 	TESTQ        SI, SI
-	JZ           done153
+	JZ           done155
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     laneNumbers<>+0(SB), Y2, Y2
@@ -9917,7 +9974,7 @@ done152:
 	VMULPS       Y0, Y4, Y4
 	VMASKMOVPS   Y4, Y2, (CX)(AX*1)
 
-done153:
+done155:
 	VZEROUPPER
 	RET
 
@@ -9940,9 +9997,9 @@ TEXT ·reluGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ grad_base+48(FP), BX
 	MOVQ out_len+8(FP), SI
 	CMPQ SI, $0x00000010
-	JL   done155
+	JL   done157
 
-loop154:
+loop156:
 	VMOVUPS  (DX)(AX*1), Y0
 	VPCMPGTD all00000000<>+0(SB), Y0, Y0
 	VMOVUPS  (BX)(AX*1), Y1
@@ -9956,13 +10013,13 @@ loop154:
 	ADDQ     $0x00000040, AX
 	SUBQ     $0x00000010, SI
 	CMPQ     SI, $0x00000010
-	JGE      loop154
+	JGE      loop156
 
-done155:
+done157:
 	CMPQ SI, $0x00000008
-	JL   done157
+	JL   done159
 
-loop156:
+loop158:
 	VMOVUPS  (DX)(AX*1), Y0
 	VPCMPGTD all00000000<>+0(SB), Y0, Y0
 	VMOVUPS  (BX)(AX*1), Y1
@@ -9971,11 +10028,11 @@ loop156:
 	ADDQ     $0x00000020, AX
 	SUBQ     $0x00000008, SI
 	CMPQ     SI, $0x00000008
-	JGE      loop156
+	JGE      loop158
 
-done157:
+done159:
 	TESTQ        SI, SI
-	JZ           done158
+	JZ           done160
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
@@ -9985,7 +10042,7 @@ done157:
 	VANDPS       Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (CX)(AX*1)
 
-done158:
+done160:
 	VZEROUPPER
 	RET
 
@@ -10002,9 +10059,9 @@ TEXT ·dropoutAVX2(SB), NOSPLIT, $0-84
 	MOVQ         residual_base+48(FP), BX
 	MOVQ         out_len+8(FP), SI
 	CMPQ         SI, $0x00000010
-	JL           done160
+	JL           done162
 
-loop159:
+loop161:
 	VMOVUPS     Y0, Y3
 	VPADDD      all00000008<>+0(SB), Y0, Y0
 	VPSRLD      $0x10, Y3, Y4
@@ -10042,13 +10099,13 @@ loop159:
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x00000010, SI
 	CMPQ        SI, $0x00000010
-	JGE         loop159
+	JGE         loop161
 
-done160:
+done162:
 	CMPQ SI, $0x00000008
-	JL   done162
+	JL   done164
 
-loop161:
+loop163:
 	VMOVUPS     Y0, Y3
 	VPADDD      all00000008<>+0(SB), Y0, Y0
 	VPSRLD      $0x10, Y3, Y4
@@ -10069,11 +10126,11 @@ loop161:
 	ADDQ        $0x00000020, AX
 	SUBQ        $0x00000008, SI
 	CMPQ        SI, $0x00000008
-	JGE         loop161
+	JGE         loop163
 
-done162:
+done164:
 	TESTQ        SI, SI
-	JZ           done163
+	JZ           done165
 	VMOVQ        SI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     laneNumbers<>+0(SB), Y3, Y3
@@ -10095,7 +10152,7 @@ done162:
 	VFMADD213PS  Y1, Y2, Y0
 	VMASKMOVPS   Y0, Y3, (CX)(AX*1)
 
-done163:
+done165:
 	VZEROUPPER
 	RET
 
@@ -10142,9 +10199,9 @@ TEXT ·rowDotsAVX2(SB), NOSPLIT, $0-88
 	MOVQ vector_len+32(FP), R8
 	SHLQ $0x02, R8
 	CMPQ DI, $0x00000004
-	JL   done165
+	JL   done167
 
-loop164:
+loop166:
 	VXORPS  Y0, Y0, Y0
 	MOVLQSX (BX), R9
 	IMULQ   SI, R9
@@ -10163,7 +10220,7 @@ loop164:
 	ADDQ    DX, R12
 	MOVQ    $0x00000000, R13
 
-line166:
+line168:
 	VMOVUPS      (CX)(R13*1), Y4
 	VMOVUPS      32(CX)(R13*1), Y5
 	VFMADD231PS  (R9), Y4, Y0
@@ -10184,7 +10241,7 @@ line166:
 	ADDQ         $0x00000040, R12
 	ADDQ         $0x00000040, R13
 	CMPQ         R13, R8
-	JL           line166
+	JL           line168
 	ADDQ         $0x00000010, BX
 	VHADDPS      Y1, Y0, Y0
 	VHADDPS      Y3, Y2, Y2
@@ -10195,20 +10252,20 @@ line166:
 	ADDQ         $0x00000010, AX
 	SUBQ         $0x00000004, DI
 	CMPQ         DI, $0x00000004
-	JGE          loop164
+	JGE          loop166
 
-done165:
+done167:
 	CMPQ DI, $0x00000001
-	JL   done168
+	JL   done170
 
-loop167:
+loop169:
 	VXORPS  Y0, Y0, Y0
 	MOVLQSX (BX), R9
 	IMULQ   SI, R9
 	ADDQ    DX, R9
 	MOVQ    $0x00000000, R10
 
-line169:
+line171:
 	VMOVUPS      (CX)(R10*1), Y1
 	VMOVUPS      32(CX)(R10*1), Y2
 	VFMADD231PS  (R9), Y1, Y0
@@ -10217,7 +10274,7 @@ line169:
 	ADDQ         $0x00000040, R9
 	ADDQ         $0x00000040, R10
 	CMPQ         R10, R8
-	JL           line169
+	JL           line171
 	ADDQ         $0x00000004, BX
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
@@ -10229,9 +10286,9 @@ line169:
 	ADDQ         $0x00000004, AX
 	SUBQ         $0x00000001, DI
 	CMPQ         DI, $0x00000001
-	JGE          loop167
+	JGE          loop169
 
-done168:
+done170:
 	VZEROUPPER
 	RET
 
@@ -10247,9 +10304,9 @@ TEXT ·rowSumAVX2(SB), NOSPLIT, $0-92
 	SHLQ         $0x02, SI
 	MOVQ         vector_len+32(FP), DI
 	CMPQ         DI, $0x00000040
-	JL           done171
+	JL           done173
 
-loop170:
+loop172:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -10261,9 +10318,9 @@ loop170:
 	MOVQ   $0x00000000, R8
 	MOVQ   rows_len+64(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     done173
+	JL     done175
 
-loop172:
+loop174:
 	VBROADCASTSS (AX)(R8*4), Y9
 	MOVLQSX      (BX)(R8*4), R10
 	IMULQ        SI, R10
@@ -10283,9 +10340,9 @@ loop172:
 	INCQ         R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop172
+	JGE          loop174
 
-done173:
+done175:
 	VMULPS  Y0, Y1, Y1
 	VMOVUPS Y1, (CX)
 	VMULPS  Y0, Y2, Y2
@@ -10306,13 +10363,13 @@ done173:
 	ADDQ    $0x00000100, DX
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     loop170
+	JGE     loop172
 
-done171:
+done173:
 	CMPQ DI, $0x00000020
-	JL   done175
+	JL   done177
 
-loop174:
+loop176:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -10320,9 +10377,9 @@ loop174:
 	MOVQ   $0x00000000, R8
 	MOVQ   rows_len+64(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     done177
+	JL     done179
 
-loop176:
+loop178:
 	VBROADCASTSS (AX)(R8*4), Y5
 	MOVLQSX      (BX)(R8*4), R10
 	IMULQ        SI, R10
@@ -10336,9 +10393,9 @@ loop176:
 	INCQ         R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop176
+	JGE          loop178
 
-done177:
+done179:
 	VMULPS  Y0, Y1, Y1
 	VMOVUPS Y1, (CX)
 	VMULPS  Y0, Y2, Y2
@@ -10351,21 +10408,21 @@ done177:
 	ADDQ    $0x00000080, DX
 	SUBQ    $0x00000020, DI
 	CMPQ    DI, $0x00000020
-	JGE     loop174
+	JGE     loop176
 
-done175:
+done177:
 	CMPQ DI, $0x00000010
-	JL   done179
+	JL   done181
 
-loop178:
+loop180:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	MOVQ   $0x00000000, R8
 	MOVQ   rows_len+64(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     done181
+	JL     done183
 
-loop180:
+loop182:
 	VBROADCASTSS (AX)(R8*4), Y3
 	MOVLQSX      (BX)(R8*4), R10
 	IMULQ        SI, R10
@@ -10376,9 +10433,9 @@ loop180:
 	INCQ         R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop180
+	JGE          loop182
 
-done181:
+done183:
 	VMULPS  Y0, Y1, Y1
 	VMOVUPS Y1, (CX)
 	VMULPS  Y0, Y2, Y2
@@ -10387,9 +10444,9 @@ done181:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     loop178
+	JGE     loop180
 
-done179:
+done181:
 	VZEROUPPER
 	RET
 
@@ -10405,9 +10462,9 @@ TEXT ·rowScatterAVX2(SB), NOSPLIT, $0-92
 	SHLQ         $0x02, SI
 	MOVQ         vector_len+32(FP), DI
 	CMPQ         DI, $0x00000040
-	JL           done183
+	JL           done185
 
-loop182:
+loop184:
 	VMULPS (CX), Y0, Y1
 	VMULPS 32(CX), Y0, Y2
 	VMULPS 64(CX), Y0, Y3
@@ -10419,9 +10476,9 @@ loop182:
 	MOVQ   $0x00000000, R8
 	MOVQ   rows_len+64(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     done185
+	JL     done187
 
-loop184:
+loop186:
 	VBROADCASTSS (AX)(R8*4), Y9
 	MOVLQSX      (BX)(R8*4), R10
 	IMULQ        SI, R10
@@ -10453,20 +10510,20 @@ loop184:
 	INCQ         R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop184
+	JGE          loop186
 
-done185:
+done187:
 	ADDQ $0x00000100, CX
 	ADDQ $0x00000100, DX
 	SUBQ $0x00000040, DI
 	CMPQ DI, $0x00000040
-	JGE  loop182
+	JGE  loop184
 
-done183:
+done185:
 	CMPQ DI, $0x00000020
-	JL   done187
+	JL   done189
 
-loop186:
+loop188:
 	VMULPS (CX), Y0, Y1
 	VMULPS 32(CX), Y0, Y2
 	VMULPS 64(CX), Y0, Y3
@@ -10474,9 +10531,9 @@ loop186:
 	MOVQ   $0x00000000, R8
 	MOVQ   rows_len+64(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     done189
+	JL     done191
 
-loop188:
+loop190:
 	VBROADCASTSS (AX)(R8*4), Y5
 	MOVLQSX      (BX)(R8*4), R10
 	IMULQ        SI, R10
@@ -10496,28 +10553,28 @@ loop188:
 	INCQ         R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop188
+	JGE          loop190
 
-done189:
+done191:
 	ADDQ $0x00000080, CX
 	ADDQ $0x00000080, DX
 	SUBQ $0x00000020, DI
 	CMPQ DI, $0x00000020
-	JGE  loop186
+	JGE  loop188
 
-done187:
+done189:
 	CMPQ DI, $0x00000010
-	JL   done191
+	JL   done193
 
-loop190:
+loop192:
 	VMULPS (CX), Y0, Y1
 	VMULPS 32(CX), Y0, Y2
 	MOVQ   $0x00000000, R8
 	MOVQ   rows_len+64(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     done193
+	JL     done195
 
-loop192:
+loop194:
 	VBROADCASTSS (AX)(R8*4), Y3
 	MOVLQSX      (BX)(R8*4), R10
 	IMULQ        SI, R10
@@ -10531,16 +10588,16 @@ loop192:
 	INCQ         R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop192
+	JGE          loop194
 
-done193:
+done195:
 	ADDQ $0x00000040, CX
 	ADDQ $0x00000040, DX
 	SUBQ $0x00000010, DI
 	CMPQ DI, $0x00000010
-	JGE  loop190
+	JGE  loop192
 
-done191:
+done193:
 	VZEROUPPER
 	RET
 
@@ -10571,9 +10628,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-104
 	MOVQ         square_base+72(FP), SI
 	MOVQ         weight_len+8(FP), DI
 	CMPQ         DI, $0x00000008
-	JL           done195
+	JL           done197
 
-loop194:
+loop196:
 	VMOVUPS      (DX)(AX*1), Y8
 	VMOVUPS      all00000000<>+0(SB), Y9
 	VMOVUPS      Y9, (DX)(AX*1)
@@ -10597,11 +10654,11 @@ loop194:
 	ADDQ         $0x00000020, AX
 	SUBQ         $0x00000008, DI
 	CMPQ         DI, $0x00000008
-	JGE          loop194
+	JGE          loop196
 
-done195:
+done197:
 	TESTQ        DI, DI
-	JZ           done196
+	JZ           done198
 	VMOVQ        DI, X8
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     laneNumbers<>+0(SB), Y8, Y8
@@ -10626,7 +10683,7 @@ done195:
 	VFNMADD231PS Y2, Y0, Y1
 	VMASKMOVPS   Y1, Y8, (CX)(AX*1)
 
-done196:
+done198:
 	VZEROUPPER
 	RET
 

@@ -13,7 +13,7 @@ var blas gonum.Implementation
 // Portable returns the kernels that run on any CPU.
 func Portable() *Set {
 	s := &Set{
-		Name: "portable", RowRange: rowRange, Quantize: quantize, Transpose8: transpose8,
+		Name: "portable", RowRange: rowRange, Quantize: quantize, PackPanels: packPanels, Transpose8: transpose8,
 		Sum: sum, Dot: dot, Max: slices.Max[[]float32], FindAbove: findAbove, Exp: exp,
 		Combine: combine, MultiplyAdd: multiplyAdd, SelfGate: selfGate, SelfGateGrad: selfGateGrad,
 		ReLUGrad: reluGrad, Dropout: dropout, RowDots: rowDots, RowSum: rowSum, RowScatter: rowScatter,
@@ -41,6 +41,15 @@ func rowRange(x []float32) (magnitude, blockSquares float32) {
 func quantize(x []float32, scale float32, out *byte) {
 	for k, v := range x {
 		*(*byte)(unsafe.Add(unsafe.Pointer(out), k/Span*TileRows*Span+k%Span)) = byte(int(math.RoundToEven(float64(v*scale))) + ZeroPoint)
+	}
+}
+
+func packPanels(from *float32, fromStride, depth int, to *float32) {
+	source, target := unsafe.Slice(from, (depth-1)*fromStride+TileColumns), unsafe.Slice(to, depth*TileColumns)
+	for k := range depth {
+		for panel := range TilePanels {
+			copy(target[(panel*depth+k)*PanelColumns:][:PanelColumns], source[k*fromStride+panel*PanelColumns:])
+		}
 	}
 }
 

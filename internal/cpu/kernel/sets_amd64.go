@@ -14,7 +14,7 @@ func accelerated() []*Set {
 		Name:      "avx2",
 		FloatTile: [...]func(*Tile){floatTile1AVX2, floatTile2AVX2, floatTile3AVX2, floatTile4AVX2, floatTile5AVX2, floatTile6AVX2},
 		Int8Tile:  [...]func(*Tile){int8Tile1AVX2, int8Tile2AVX2, int8Tile3AVX2, int8Tile4AVX2, int8Tile5AVX2, int8Tile6AVX2},
-		RowRange:  rowRangeAVX2, Quantize: quantizeAVX2, Transpose8: transpose8AVX2,
+		RowRange:  rowRangeAVX2, Quantize: quantizeAVX2, PackPanels: packPanelsAVX2, Transpose8: transpose8AVX2,
 		Sum: sumAVX2, Dot: dotAVX2, Max: maxAVX2, FindAbove: findAboveAVX2, Exp: expAVX2,
 		Combine: combineAVX2, MultiplyAdd: multiplyAddAVX2, SelfGate: selfGateAVX2, SelfGateGrad: selfGateGradAVX2,
 		ReLUGrad: reluGradAVX2, Dropout: dropoutAVX2, RowDots: rowDotsAVX2, RowSum: rowSumAVX2, RowScatter: rowScatterAVX2,

@@ -47,6 +47,8 @@ type Tile struct {
 	PanelStride int
 	// Depth counts values for floats, and spans for int8.
 	Depth int
+	// WantedBytes is the part of each output row that matters. A kernel may skip the panels beyond.
+	WantedBytes int
 
 	Bias         *float32
 	Addend       *float32
@@ -82,7 +84,7 @@ func floatTile(t *Tile, rows int) {
 	for row := range rows {
 		left := floatsAt((*float32)(t.Left), row*t.LeftStride, t.Depth)
 		var sums [TileColumns]float32
-		for first := 0; first < TileColumns; first += 8 {
+		for first := 0; first*4 < t.WantedBytes; first += 8 {
 			panel := floatsAt((*float32)(t.Right), first/PanelColumns*t.PanelStride, t.Depth*PanelColumns)
 			var s0, s1, s2, s3, s4, s5, s6, s7 float32
 			for k, a := range left {

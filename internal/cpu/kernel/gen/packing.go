@@ -11,6 +11,7 @@ import (
 func packingKernels() {
 	rowRange()
 	quantize()
+	packPanels()
 	transpose8()
 }
 
@@ -74,6 +75,25 @@ func byteStride(name string) reg.Register {
 	return stride
 }
 
+func packPanels() {
+	function("packPanelsAVX2", "func(from *float32, fromStride, depth int, to *float32)")
+	from, to, fromStride, panelStride := integer("from"), integer("to"), byteStride("fromStride"), integer("depth")
+	IMUL3Q(U32(cacheLine), panelStride, panelStride)
+	while(integer("depth"), 1, func() {
+		target := copyOf(to)
+		for panel := range kernel.TilePanels {
+			PREFETCHT1(Mem{Base: from, Index: fromStride, Scale: 8, Disp: panel * cacheLine})
+			for _, offset := range []int{0, ymmBytes} {
+				VMOVUPS(load(Mem{Base: from, Disp: panel*cacheLine + offset}), Mem{Base: target, Disp: offset})
+			}
+			ADDQ(panelStride, target)
+		}
+		ADDQ(fromStride, from)
+		ADDQ(U32(cacheLine), to)
+	})
+	leave()
+}
+
 func transpose8() {
 	function("transpose8AVX2", "func(from *float32, fromStride, columns int, to *float32, toStride int)")
 	from, to, fromStride, toStride := integer("from"), integer("to"), byteStride("fromStride"), byteStride("toStride")
@@ -82,6 +102,7 @@ func transpose8() {
 		row := copyOf(from)
 		for i := range v {
 			v[i] = load(Mem{Base: row})
+			PREFETCHT1(Mem{Base: row, Disp: 4 * cacheLine})
 			ADDQ(fromStride, row)
 		}
 		// Each round interleaves rows that are `apart` apart, in ever larger pieces.

@@ -70,7 +70,7 @@ func writeTile(name string, set isa, rows int, pass func(w *tileWriter)) {
 	w.finish()
 	if passBytes < kernel.TileColumns*floatBytes {
 		ADDQ(U32(passBytes), w.column)
-		CMPQ(w.column, U32(kernel.TileColumns*floatBytes))
+		CMPQ(w.column, w.field(unsafe.Offsetof(layout.WantedBytes)))
 		JL(LabelRef("pass"))
 	}
 	leave()
