@@ -107,7 +107,9 @@ def train(folder: Path, batches: list[list[Example]]) -> list[dict[str, float]]:
         {"params": [w for w in weights if id(w) not in linear], "weight_decay": 0.0},
     ]
     optimizer = torch.optim.AdamW(groups, lr=RATE, betas=BETAS, eps=EPSILON)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: min(1, (n + 1) / WARMUP) * (1 - n / STEPS))
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda n: min(1, (n + 1) / WARMUP) * (1 - n / STEPS)
+    )
     steps = []
     for _ in range(STEPS):
         sums = [weighted_losses(model, example) for batch in batches for example in batch]
