@@ -81,7 +81,7 @@ func (e *evalMetrics) run(cmd *cobra.Command, args []string) error {
 	if err := refuseToOverwrite(e.report, e.files.all()); err != nil {
 		return err
 	}
-	input, err := e.files.read(cmd.InOrStdin())
+	input, err := e.files.read(ctx, cmd.InOrStdin())
 	if err != nil {
 		return err
 	}

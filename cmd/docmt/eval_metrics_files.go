@@ -9,6 +9,7 @@ import (
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/pflag"
+	"golang.org/x/text/unicode/norm"
 
 	"docmt/corpus"
 	"docmt/corpus/dataset"
@@ -71,7 +72,7 @@ func (f *metricsFiles) all() []string {
 	return slices.Concat(f.hypotheses, f.references, f.postEdits, []string{f.source, f.docs})
 }
 
-func (f *metricsFiles) read(stdin io.Reader) (metricsInput, error) {
+func (f *metricsFiles) read(ctx context.Context, stdin io.Reader) (metricsInput, error) {
 	if slices.Equal(f.hypotheses, []string{standardInput}) && len(f.references)+len(f.postEdits) == 0 {
 		return metricsInput{}, usageError("give the translations and their references: HYP... --ref REF...")
 	}
@@ -101,7 +102,23 @@ func (f *metricsFiles) read(stdin io.Reader) (metricsInput, error) {
 	case len(texts.postEdits) > 0 && len(texts.postEdits) != len(texts.hypotheses):
 		return metricsInput{}, usageError("give one --post-edit for each of the %d systems, not %d", len(texts.hypotheses), len(texts.postEdits))
 	}
+	warnOfMixedAccents(ctx, slices.Concat(texts.hypotheses, texts.references, texts.postEdits))
 	return texts.align()
+}
+
+// warnOfMixedAccents names a cause of low scores that no editor shows. The text
+// is not normalised, because the scores would then differ from sacreBLEU's.
+func warnOfMixedAccents(ctx context.Context, texts []dataset.Text) {
+	const sample = 100 // segments
+	composed := func(text dataset.Text) bool {
+		return norm.NFC.IsNormalString(strings.Join(text.Segments[:min(sample, len(text.Segments))], " "))
+	}
+	if other := slices.IndexFunc(texts, composed); other >= 0 {
+		for _, text := range slices.DeleteFunc(slices.Clone(texts), composed) {
+			zerolog.Ctx(ctx).Warn().Msgf("%s is not in Unicode's composed form (NFC) but %s is: accented letters that look the same will not match",
+				text.Path, texts[other].Path)
+		}
+	}
 }
 
 // textFiles reads each file once, however many roles it plays, and keeps the first error.

@@ -28,6 +28,7 @@ func inMetricsFolder(t *testing.T) {
 		"spaced":  "Eine Lampe, eine Lampe.\n\nEine Lampe.\n",
 		"docs":    "lamp\nlamp\n",
 		"chinese": "他是学生。\n",
+		"nfd":     "scho\u0308n\n",
 		"empty":   "",
 		"wmt.xml": string(xml),
 	} {
@@ -99,6 +100,7 @@ func TestEvalMetricsMessages(t *testing.T) {
 		{"hyp saved --post-edit ref", exitUsage, "each of the 2 systems"},
 		{"hyp --ref ref --to Deutschland", exitUsage, "not a language code"},
 		{"hyp --ref ref --report ref", exitUsage, "would overwrite"},
+		{"nfd --ref short", exitSuccess, "nfd is not in Unicode's composed form"},
 		{"chinese --ref chinese", exitSuccess, "give their language with --to"},
 	} {
 		code, _, stderr := runEvalMetrics(t, strings.Fields(c.args)...)
