@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/rs/zerolog"
 
@@ -15,7 +16,6 @@ import (
 	"docmt/context/system"
 	"docmt/internal/graph"
 	"docmt/models"
-	"docmt/models/catalog"
 )
 
 // Translator is an assembled system. It is safe for concurrent use.
@@ -26,6 +26,7 @@ type Translator struct {
 	decoder *decode.System
 	model   *models.Loaded
 	devices []graph.Device
+	closing sync.Once
 }
 
 // Open assembles the system that options describe, and downloads its model if need be.
@@ -53,13 +54,18 @@ func (t *Translator) assemble(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, checkpoint.Close()) }()
-	source, own := checkpoint.Origin, checkpoint.Config.Languages
-	o.From, o.To = cmp.Or(o.From, own.From), cmp.Or(o.To, own.To)
+	source, directions := checkpoint.Origin, checkpoint.Directions
+	if len(directions) == 1 {
+		o.From, o.To = cmp.Or(o.From, directions[0].From), cmp.Or(o.To, directions[0].To)
+	}
 	prompt, err := checkpoint.Prompt(o.From, o.To)
 	if err != nil {
 		return fmt.Errorf("%s: %w", source.ID, err)
 	}
-	cacheDir, err := catalog.ConvertedDir(source.Dir)
+	if !checkpoint.Claims(o.From, o.To) {
+		zerolog.Ctx(ctx).Warn().Msgf("%s says that it translates %v, not %s-%s", source.ID, directions, o.From, o.To)
+	}
+	cacheDir, err := checkpoint.CacheDir()
 	if err != nil {
 		return err
 	}
@@ -68,7 +74,7 @@ func (t *Translator) assemble(ctx context.Context) (err error) {
 	}
 	t.model.Config.Prompt = prompt
 	t.decoder, err = decode.New(decode.Model{
-		Transformer: t.model.Transformer, Tokenizer: checkpoint.Tokenizer, NoContext: o.Context == "none",
+		Transformer: t.model.Transformer, Tokenizer: checkpoint.Tokenizer, NoContext: o.Context == "none", BanSpecials: !o.Raw,
 		Beam: o.Beam, Signature: signature(checkpoint, o),
 	}, t.devices)
 	if err != nil {
@@ -98,17 +104,17 @@ func signature(checkpoint *models.Checkpoint, o *Options) string {
 }
 
 // Close waits for the call in progress, and releases the system's model and threads.
-func (t *Translator) Close() error {
-	if t.decoder != nil {
-		t.decoder.Close()
-	}
-	for _, device := range t.devices {
-		device.Close()
-	}
-	model := t.model
-	t.devices, t.model = nil, nil
-	if model == nil {
-		return nil
-	}
-	return model.Close()
+func (t *Translator) Close() (err error) {
+	t.closing.Do(func() {
+		if t.decoder != nil {
+			t.decoder.Close()
+		}
+		for _, device := range t.devices {
+			device.Close()
+		}
+		if t.model != nil {
+			err = t.model.Close()
+		}
+	})
+	return err
 }

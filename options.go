@@ -10,6 +10,7 @@ import (
 
 	"docmt/context/decode"
 	"docmt/models"
+	"docmt/models/catalog"
 )
 
 // Options describe a translation system. Only From and To are needed.
@@ -47,6 +48,8 @@ var ErrOption = errors.New("bad option")
 func (o Options) complete() (Options, error) {
 	o.Beam, o.Threads = cmp.Or(o.Beam, DefaultBeam), cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
 	err := cmp.Or(
+		checkLanguage(o.From),
+		checkLanguage(o.To),
 		choose("context", &o.Context, "none"),
 		choose("device", &o.Device, "cpu", "cuda"),
 		choose("precision", &o.Precision, string(models.Int8), string(models.Float32)),
@@ -57,6 +60,14 @@ func (o Options) complete() (Options, error) {
 		o.Precision = string(models.Int8)
 	}
 	return o, err
+}
+
+func checkLanguage(code string) error {
+	if code == "" {
+		return nil
+	}
+	_, err := catalog.Language(code)
+	return err
 }
 
 // choose checks that *value is auto, which is also the default, or one of others.

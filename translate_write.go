@@ -12,10 +12,11 @@ import (
 
 	"docmt/context/system"
 	"docmt/corpus/format"
+	"docmt/models"
 )
 
-// contextSentences is how much of a document is remembered, which is more than any window takes.
-const contextSentences = 32
+// contextSentences is how much of a document is remembered.
+const contextSentences = 2 * models.MaxWindow // sentences with no letters are no model's context
 
 // pipeline translates chunks as the writer comes to need them.
 type pipeline struct {

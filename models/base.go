@@ -6,8 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas32"
 
 	"docmt/corpus/subword"
+	"docmt/internal/graph"
 )
 
 // baseModel is a checkpoint that another model starts from.
@@ -85,9 +85,9 @@ func (c *Checkpoint) Derive(languages Languages, added subword.Extension, rank i
 }
 
 func (c *Checkpoint) adapter(rank int) (*Adapter, error) {
-	adapter := &Adapter{Rank: rank, Base: c.Origin.ID}
+	adapter := &Adapter{Rank: rank, Base: c.Origin.ID, Revision: c.Origin.Revision}
 	var err error
-	if c.Origin.Revision == "" {
+	if adapter.Revision == "" {
 		if adapter.Base, err = filepath.Abs(c.Origin.Dir); err != nil {
 			return nil, err
 		}
@@ -96,15 +96,40 @@ func (c *Checkpoint) adapter(rank int) (*Adapter, error) {
 	return adapter, err
 }
 
-// Checksum returns the SHA-256 of the weights file.
+// Checksum returns a SHA-256 of the weights' float32 values, in the order of their names. It does
+// not depend on the kind of file that holds them.
 func (c *Checkpoint) Checksum() (string, error) {
-	file, err := os.Open(c.path)
+	layout, err := asBase(c)
 	if err != nil {
 		return "", err
 	}
 	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hex.EncodeToString(hash.Sum(nil)), errors.Join(err, file.Close())
+	for _, name := range slices.Sorted(maps.Keys(layout.weights)) {
+		if w := layout.weights[name]; w.Role != Constant {
+			values, err := c.Values(w)
+			if err != nil {
+				return "", err
+			}
+			hash.Write(graph.Bytes(values))
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+// storedIn returns the adapter as the folder dir keeps it. The way to a local base is relative,
+// so that the two can be moved or shared together.
+func (a Adapter) storedIn(dir string) (*Adapter, error) {
+	if a.Revision != "" {
+		return &a, nil
+	}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if relative, err := filepath.Rel(dir, a.Base); err == nil { // there is none between Windows drives
+		a.Base = filepath.ToSlash(relative)
+	}
+	return &a, nil
 }
 
 // adapterDepth counts, in a context, the adapters that are waiting for their bases.
@@ -117,7 +142,14 @@ func (c *Checkpoint) openBase(ctx context.Context) error {
 	if depth == maxAdapterDepth {
 		return fmt.Errorf("more than %d adapters stand on one another", maxAdapterDepth)
 	}
-	adapter := c.Config.Adapter
+	adapter := *c.Config.Adapter
+	if adapter.Revision == "" && !filepath.IsAbs(adapter.Base) {
+		dir, err := filepath.Abs(c.Origin.Dir)
+		if err != nil {
+			return err
+		}
+		adapter.Base = filepath.Join(dir, adapter.Base)
+	}
 	base, err := Open(context.WithValue(ctx, adapterDepth{}, depth+1), adapter.Base, "", "")
 	if err != nil {
 		return err

@@ -21,8 +21,11 @@ type Checkpoint struct {
 	Tokenizer *subword.Tokenizer
 	// Origin says where the folder came from.
 	Origin catalog.Model
+	// Directions are those that the checkpoint says it translates in, if it says.
+	Directions []Languages
 
 	path    string // of the weights
+	opened  fs.FileInfo
 	tensors *tensorfile.File
 	names   tensorNames
 	// base is what an adapter changes.
@@ -81,7 +84,10 @@ func OpenCheckpoint(dir string) (*Checkpoint, error) {
 func (c *Checkpoint) openTensors(dir string) (err error) {
 	for _, name := range weightFiles {
 		c.path = filepath.Join(dir, name)
-		if c.tensors, err = tensorfile.Open(c.path); !errors.Is(err, fs.ErrNotExist) {
+		if c.opened, err = os.Stat(c.path); err == nil {
+			c.tensors, err = tensorfile.Open(c.path)
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
@@ -116,6 +122,12 @@ func (c *Checkpoint) loadTokenizer(dir string) (err error) {
 	}
 	if c.Tokenizer.Source.Size() > c.Config.Encoder.Vocabulary || c.Tokenizer.Target.Size() > c.Config.Decoder.Vocabulary {
 		return fmt.Errorf("%s: the tokenizer has more pieces than the model has embeddings", dir)
+	}
+	if c.Config.Masked == c.Tokenizer.Target.EOS() {
+		return fmt.Errorf("%s: the padding token is the one that ends a sentence", dir)
+	}
+	if c.Config.Family == Marian {
+		c.Directions = marianDirections(dir)
 	}
 	return nil
 }

@@ -28,6 +28,9 @@ type Window struct {
 	Target int `json:"target"`
 }
 
+// MaxWindow is the most sentences that a window takes on one side.
+const MaxWindow = 16
+
 // ContextEncoder is how the source sentences before the current one reach the model.
 type ContextEncoder string
 
@@ -48,11 +51,15 @@ type Languages struct {
 	To   string `json:"to"`
 }
 
+func (l Languages) String() string { return l.From + "-" + l.To }
+
 // Adapter marks a model as a low-rank change to a base model.
 type Adapter struct {
 	Rank int `json:"rank"`
-	// Base is a hub id or a folder, and Checksum the SHA-256 of its weights file.
+	// Base is a hub id, whose commit was Revision, or else a folder.
 	Base     string `json:"base"`
+	Revision string `json:"revision,omitempty"`
+	// Checksum is that of the base: see Checkpoint.Checksum.
 	Checksum string `json:"checksum"`
 }
 
@@ -104,7 +111,7 @@ type Config struct {
 
 	Window         Window         `json:"window"`
 	ContextEncoder ContextEncoder `json:"context_encoder,omitempty"`
-	// A model with Languages has Prompt before each source sentence.
+	// A model with Languages has Prompt at the start of its source.
 	Languages Languages `json:"languages,omitzero"`
 	Prompt    []int32   `json:"prompt,omitempty"`
 	Adapter   *Adapter  `json:"adapter,omitempty"`
@@ -138,7 +145,6 @@ const (
 	maxWidth      = 1 << 17
 	maxVocabulary = 1 << 21
 	maxPositions  = 1 << 14
-	maxWindow     = 64
 )
 
 // Validate reports the first option that no Transformer can have.
@@ -148,7 +154,7 @@ func (c *Config) Validate() error {
 		value, limit int
 	}
 	sizes := []size{{"width", c.Width, maxWidth}, {"longest sequence", c.MaxTokens, maxPositions},
-		{"source window", c.Window.Source, maxWindow}, {"target window", c.Window.Target, maxWindow}}
+		{"source window", c.Window.Source, MaxWindow}, {"target window", c.Window.Target, MaxWindow}}
 	if c.Adapter != nil {
 		sizes = append(sizes, size{"adapter's rank", c.Adapter.Rank, c.Width})
 	}
@@ -172,6 +178,8 @@ var activations = []graph.Activation{graph.ReLU, graph.GELU, graph.GELUTanh, gra
 
 func (c *Config) validateOptions() error {
 	switch tokens := int32(c.Decoder.Vocabulary); {
+	case !(c.Epsilon > 0 && c.EmbeddingScale > 0 && c.OutputScale > 0):
+		return errors.New("epsilon and the scales of the embedding and the output must be above zero")
 	case !slices.Contains(activations, c.Activation):
 		return fmt.Errorf("the activation %q is none of %v", c.Activation, activations)
 	case !slices.Contains([]ContextEncoder{Joined, Hierarchical, Gated}, c.ContextEncoder):

@@ -55,6 +55,8 @@ func (c *Checkpoint) describeT5(data []byte) error {
 		// Since version 5, transformers writes this, and calls every T5 tied.
 		ScaledOutput bool  `json:"scale_decoder_outputs"`
 		Start        int32 `json:"decoder_start_token_id"`
+		// Tasks has keys such as translation_en_to_de.
+		Tasks map[string]any `json:"task_specific_params"`
 	}{Buckets: 32, Distance: 128, Epsilon: 1e-6, Projection: "relu", Tied: true, ScaledOutput: true}
 	if err := json.Unmarshal(data, &hf); err != nil {
 		return err
@@ -74,6 +76,7 @@ func (c *Checkpoint) describeT5(data []byte) error {
 	c.Config.Decoder.Layers = cmp.Or(hf.DecoderLayers, hf.Layers)
 	if original {
 		c.Config.OutputScale = float32(1 / math.Sqrt(float64(hf.Width)))
+		c.Directions = t5Directions(hf.Tasks) // Flan-T5 carries the same list, but knows more
 	}
 	c.names = c.t5Tensors
 	return c.Config.setActivation(activation)
@@ -108,7 +111,10 @@ func (c *Checkpoint) t5Tensors(weight string) []string {
 	})
 }
 
-const marianEpsilon = 1e-5
+const (
+	marianEpsilon    = 1e-5
+	marianDefaultPad = 58100 // as in transformers
+)
 
 // marianConfig is the part of transformers' MarianConfig that decides what the model computes.
 type marianConfig struct {
@@ -131,7 +137,7 @@ type marianConfig struct {
 }
 
 func (c *Checkpoint) describeMarian(data []byte) error {
-	hf := marianConfig{Activation: "gelu", Positions: 1024, Shared: true, Tied: true}
+	hf := marianConfig{Activation: "gelu", Positions: 1024, Shared: true, Tied: true, Start: marianDefaultPad, Pad: marianDefaultPad}
 	if err := json.Unmarshal(data, &hf); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -22,20 +23,32 @@ type nativeConfig struct {
 
 func (c *Checkpoint) describeNative(data []byte) error {
 	var stored nativeConfig
-	if err := json.Unmarshal(data, &stored); err != nil {
-		return err
-	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields() // ignoring an option of a later release would run the model wrongly
+	err := decoder.Decode(&stored)
 	if stored.Format != formatVersion {
 		return fmt.Errorf("the format version is %d, and this docmt reads version %d", stored.Format, formatVersion)
+	} else if err != nil {
+		return err
 	}
 	c.Config, c.names = stored.Config, func(weight string) []string { return []string{weight} }
+	if own := c.Config.Languages; own != (Languages{}) {
+		c.Directions = []Languages{own}
+	}
 	return nil
 }
 
 // Save writes a model folder with the weights that learn, which for an adapter are few.
 // values gives the Learned part of each.
 func Save(dir string, model *Transformer, tokenizer *subword.Tokenizer, values func(*Weight) []float32) error {
-	if err := os.MkdirAll(dir, 0o750); err != nil {
+	config := model.Config
+	if config.Adapter != nil {
+		var err error
+		if config.Adapter, err = config.Adapter.storedIn(dir); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
 	if err := tokenizer.Save(dir); err != nil {
@@ -54,5 +67,5 @@ func Save(dir string, model *Transformer, tokenizer *subword.Tokenizer, values f
 		return err
 	}
 	// The configuration comes last: a folder without it is not taken for a model.
-	return writeJSON(filepath.Join(dir, configFile), nativeConfig{formatVersion, model.Config})
+	return writeJSON(filepath.Join(dir, configFile), nativeConfig{formatVersion, config})
 }

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 
 	"docmt/internal/atomicfile"
 	"docmt/internal/graph"
+	"docmt/models/catalog"
 	"docmt/models/tensorfile"
 )
 
@@ -36,6 +38,22 @@ func (l *Loaded) Close() error {
 	return l.file.Close()
 }
 
+// conversionVersion rises whenever the same checkpoint would be converted to other values.
+const conversionVersion = 1
+
+// CacheDir returns the folder for what is converted from the checkpoint.
+func (c *Checkpoint) CacheDir() (string, error) {
+	dir, err := catalog.ConvertedDir(c.Origin.Dir)
+	if err != nil {
+		return "", err
+	}
+	// That folder stands for the files as they are now, and training may have replaced them.
+	if now, err := os.Stat(c.path); err != nil || !os.SameFile(now, c.opened) {
+		return "", fmt.Errorf("%s changed while it was being opened; try again", c.path)
+	}
+	return dir, nil
+}
+
 // Load maps the checkpoint's weights in the form that device computes with. That form is kept in
 // cacheDir, which belongs to this checkpoint alone, and made again when it is missing or cut short.
 func (c *Checkpoint) Load(device graph.Device, precision Precision, cacheDir string) (*Loaded, error) {
@@ -52,7 +70,7 @@ func (c *Checkpoint) Load(device graph.Device, precision Precision, cacheDir str
 			w.Type = packedType
 		}
 	}
-	path := filepath.Join(cacheDir, fmt.Sprintf("%s-%s.safetensors", device.PackedLayout(), precision))
+	path := filepath.Join(cacheDir, fmt.Sprintf("%d-%s-%s.safetensors", conversionVersion, device.PackedLayout(), precision))
 	if loaded, err := c.mapPacked(model, device, path); err == nil {
 		return loaded, nil
 	}
@@ -79,7 +97,10 @@ func (c *Checkpoint) writePacked(out io.Writer, model *Transformer, device graph
 		size := w.storedBytes(device)
 		entries = append(entries, tensorfile.Entry{Name: w.Name, DType: tensorfile.U8, Shape: []int{size}, Data: func() ([]byte, error) {
 			data, err := c.pack(w, device)
-			return append(slices.Clip(data), make([]byte, size-len(data))...), err
+			if err != nil {
+				return nil, err
+			}
+			return append(slices.Clip(data), make([]byte, size-len(data))...), nil
 		}})
 	}
 	return tensorfile.Write(out, nil, entries)

@@ -1,8 +1,12 @@
 package models
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,11 +14,11 @@ import (
 	"golang.org/x/text/language/display"
 )
 
-// Prompt returns the tokens that go before each source sentence to ask for a translation from
+// Prompt returns the tokens that start the source to ask for a translation from
 // one language into another: T5's task prefix, or the tag of a Marian model with several targets.
 func (c *Checkpoint) Prompt(from, to string) ([]int32, error) {
 	if own := c.Config.Languages; own != (Languages{}) {
-		if !sameLanguage(from, own.From) || !sameLanguage(to, own.To) {
+		if !c.Claims(from, to) {
 			return nil, fmt.Errorf("the model translates only from %s to %s", own.From, own.To)
 		}
 		return c.Config.Prompt, nil
@@ -35,6 +39,37 @@ func (c *Checkpoint) Prompt(from, to string) ([]int32, error) {
 		names = append(names, display.English.Languages().Name(base))
 	}
 	return c.Tokenizer.Source.Encode(fmt.Sprintf("translate %s to %s:", names...)), nil
+}
+
+// Claims reports whether the checkpoint names this direction, or names none.
+func (c *Checkpoint) Claims(from, to string) bool {
+	return len(c.Directions) == 0 ||
+		slices.ContainsFunc(c.Directions, func(d Languages) bool { return sameLanguage(from, d.From) && sameLanguage(to, d.To) })
+}
+
+func t5Directions(tasks map[string]any) []Languages {
+	var directions []Languages
+	for _, task := range slices.Sorted(maps.Keys(tasks)) {
+		if pair, ok := strings.CutPrefix(task, "translation_"); ok {
+			from, to, _ := strings.Cut(pair, "_to_")
+			directions = append(directions, Languages{from, to})
+		}
+	}
+	return directions
+}
+
+// marianDirections reads the tokenizer's note of its languages. Longer codes than two letters may
+// stand for families, which say too little.
+func marianDirections(dir string) []Languages {
+	var note struct {
+		From string `json:"source_lang"`
+		To   string `json:"target_lang"`
+	}
+	data, err := os.ReadFile(filepath.Join(dir, "tokenizer_config.json"))
+	if err != nil || json.Unmarshal(data, &note) != nil || len(note.From) != 2 || len(note.To) != 2 {
+		return nil
+	}
+	return []Languages{Languages(note)}
 }
 
 // sameLanguage also accepts a language that was not given.

@@ -155,6 +155,16 @@ func TestGradientsThroughInt8WeightsPointTheSameWay(t *testing.T) {
 	assert.Greater(t, dot(exact, noisy)/math.Sqrt(dot(exact, exact)*dot(noisy, noisy)), 0.99)
 }
 
+func TestAnAdapterMovesWithItsBase(t *testing.T) {
+	before, after := filepath.Join(t.TempDir(), "before"), filepath.Join(t.TempDir(), "after")
+	require.NoError(t, os.CopyFS(filepath.Join(before, "base"), os.DirFS("testdata/marian/safetensors")))
+	model, tokenizer := fineTune(t, open(t, filepath.Join(before, "base")), models.Joined, 2)
+	require.NoError(t, models.Save(filepath.Join(before, "adapter"), model, tokenizer, learned))
+	require.NoError(t, os.Rename(before, after))
+	moved := load(t, open(t, filepath.Join(after, "adapter")), models.Float32)
+	assert.InDeltaSlice(t, logits(t, model, contextExample), logits(t, moved, contextExample), 1e-4)
+}
+
 func TestAnAdapterRefusesAChangedBase(t *testing.T) {
 	baseDir, dir := editedMarian(t, "config.json", "{", "{"), t.TempDir()
 	model, tokenizer := fineTune(t, open(t, baseDir), models.Joined, 2)

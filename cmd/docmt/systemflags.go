@@ -76,9 +76,14 @@ func (f *systemFlags) openAll(ctx context.Context, raw bool) ([]*docmt.Translato
 func (f *systemFlags) describe(raw bool) ([]docmt.Options, error) {
 	base := f.options
 	base.Raw = raw
-	if len(f.models) > 1 {
+	switch {
+	case len(f.models) > 1:
 		return nil, usageError("give one --model: ensembles are not supported")
-	} else if len(f.models) == 1 {
+	case len(f.models) == 1 && f.models[0] == "":
+		return nil, usageError("--model is empty")
+	case base.Beam == 0:
+		return nil, usageError("--beam must be at least 1")
+	case len(f.models) == 1:
 		base.Model = f.models[0]
 	}
 	if len(f.systems) == 0 {

@@ -65,7 +65,9 @@ func TestStrandsGiveWhatGoingSentenceBySentenceGives(t *testing.T) {
 		for i, text := range source {
 			one := translate(t, s, system.Passage{Context: context, Source: []string{text}}, c.how)[0]
 			require.Equal(t, one, whole[i], "%+v, sentence %d", c, i)
-			context = append(context, system.Pair{Source: text, Target: one[0].Text})
+			if context = append(context, system.Pair{Source: text, Target: one[0].Text}); one[0].Unfinished && c.window.Target > 1 {
+				context = nil
+			}
 			usedContext = usedContext || one[0] != translate(t, s, system.Passage{Source: []string{text}}, c.how)[0][0]
 		}
 		assert.True(t, usedContext, "%+v", c)

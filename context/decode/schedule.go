@@ -13,8 +13,8 @@ import (
 // A model with target context must translate a document's sentences one after another, which
 // would leave a batch nearly empty. So a long document is cut into strands that start at once,
 // each from a draft of its first sentence made with no context. When the strand before catches
-// up, sentences are translated again for as long as their context has changed. That soon stops,
-// and the result is exactly that of going sentence by sentence.
+// up, sentences are translated again for as long as their context has changed. That usually stops
+// within a few sentences, and the result is exactly that of going sentence by sentence.
 const (
 	strandsPerLane = 32
 	// shortestStrand keeps the repeated work at the seams to a small share.
@@ -34,7 +34,8 @@ type sentence struct {
 	// given holds the source, and the start of the translation if that is forced.
 	given window.Pair
 
-	// translated says that the sentence has a translation, if only a draft.
+	// translated says that the sentence has a translation, if only a draft, that can serve as
+	// context. One that never ended would lead the next sentence into the same loop.
 	translated bool
 	// running counts its unfinished jobs, and job is the last that was started.
 	running    int
@@ -79,11 +80,11 @@ func newSchedule(s *System, how system.Search, documents []*document) *schedule 
 	return q
 }
 
-// context returns the earlier sentences, as far back as they have the translations that the
-// window needs.
+// context returns the earlier sentences, as far back as they have translations if the window
+// needs any.
 func (q *schedule) context(s *sentence) []window.Pair {
 	sentences, translations := q.system.reach()
-	for back := 1; back <= min(translations, s.index); back++ {
+	for back := 1; translations > 0 && back <= min(sentences, s.index); back++ {
 		if !s.document.sentences[s.index-back].translated {
 			sentences = back - 1
 			break
@@ -132,9 +133,8 @@ func (q *schedule) finish(s *sentence, results []search.Hypothesis) {
 		return
 	}
 	// Through text, so that it is the same context as a later call would be given.
-	vocabulary := q.system.model.Tokenizer.Target
-	text := vocabulary.Decode(slices.Concat(s.given.Target, s.hypotheses[0].Tokens), system.UnknownMark)
-	s.translated, s.document.pairs[s.pair()].Target = true, vocabulary.Encode(text)
+	best := q.system.translation(s, q.how)[0]
+	s.translated, s.document.pairs[s.pair()].Target = !best.Unfinished, q.system.model.Tokenizer.Target.Encode(best.Text)
 
 	// The sentence's own context may have changed meanwhile. Whichever sentence runs next carries
 	// the check on when it ends.

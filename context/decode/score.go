@@ -55,20 +55,29 @@ func (s *System) group(items []system.Item) ([]search.Group, [][]place, error) {
 	var groups []search.Group
 	places, open := make([][]place, len(items)), map[[2]string]int{}
 	for i, item := range items {
-		context, sentence := s.encodeContext(item.Context), s.model.Tokenizer.Source.Encode(item.Source)
-		for _, candidate := range item.Candidates {
-			example, err := s.example(context, window.Pair{Source: sentence, Target: s.model.Tokenizer.Target.Encode(candidate)}, item.Source)
-			if err != nil {
-				return nil, nil, err
+		if len(item.Candidates) == 0 {
+			continue
+		}
+		// The longest candidate decides how much context fits, so that all are scored in the same.
+		targets, longest := make([][]int32, len(item.Candidates)), window.Pair{Source: s.model.Tokenizer.Source.Encode(item.Source)}
+		for j, candidate := range item.Candidates {
+			if targets[j] = s.model.Tokenizer.Target.Encode(candidate); len(targets[j]) > len(longest.Target) {
+				longest.Target = targets[j]
 			}
-			key := [2]string{string(graph.Bytes(example.Source.Tokens)), string(graph.Bytes(example.Source.Context))}
+		}
+		example, err := s.example(s.encodeContext(item.Context), longest, item.Source)
+		if err != nil {
+			return nil, nil, err
+		}
+		key := [2]string{string(graph.Bytes(example.Source.Tokens)), string(graph.Bytes(example.Source.Context))}
+		for _, target := range targets {
 			at, ok := open[key]
 			if !ok || tokensIn(groups[at]) > scoringTokens {
 				at, groups = len(groups), append(groups, search.Group{Source: example.Source})
 				open[key] = at
 			}
 			places[i] = append(places[i], place{at, len(groups[at].Targets)})
-			groups[at].Targets = append(groups[at].Targets, search.Target{Prefix: example.Prefix, Tokens: example.Target})
+			groups[at].Targets = append(groups[at].Targets, search.Target{Prefix: example.Prefix, Tokens: append(target, s.model.Tokenizer.Target.EOS())})
 		}
 	}
 	return groups, places, nil

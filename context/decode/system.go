@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"sync"
 
 	"docmt/context/system"
@@ -22,6 +23,8 @@ type Model struct {
 	Tokenizer   *subword.Tokenizer
 	// NoContext keeps the model's window empty.
 	NoContext bool
+	// BanSpecials keeps the search from tokens that stand for no text, such as padding.
+	BanSpecials bool
 	// Beam is the default for system.Search.Beam.
 	Beam      int
 	Signature string
@@ -88,7 +91,15 @@ func (s *System) onEveryLane(work func(lane) error) error {
 	errs := make([]error, len(s.lanes))
 	var lanes sync.WaitGroup
 	for i, l := range s.lanes {
-		lanes.Go(func() { errs[i] = work(l) })
+		lanes.Go(func() {
+			// No caller could recover from a panic on this goroutine.
+			defer func() {
+				if cause := recover(); cause != nil {
+					errs[i] = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+				}
+			}()
+			errs[i] = work(l)
+		})
 	}
 	lanes.Wait()
 	return cmp.Or(errs...)

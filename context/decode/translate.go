@@ -73,6 +73,9 @@ func (s *System) searchOptions(how system.Search) (search.Options, error) {
 	if how.NBest <= 1 {
 		options.Margin = beamMargin
 	}
+	if s.model.BanSpecials {
+		options.Banned = append(options.Banned, s.model.Tokenizer.Target.Specials()...)
+	}
 	if how.BanUnknown {
 		options.Banned = append(options.Banned, s.model.Tokenizer.Target.Unknown())
 	}

@@ -34,14 +34,18 @@ type marks struct {
 // New returns the window that config describes.
 func New(config models.Config, tokenizer *subword.Tokenizer) (*Window, error) {
 	w := &Window{size: config.Window, apart: config.ContextEncoder != models.Joined, prompt: config.Prompt, maxTokens: config.MaxTokens}
-	for side, vocabulary := range map[*marks]*subword.Vocabulary{&w.source: tokenizer.Source, &w.target: tokenizer.Target} {
-		separator, ok := vocabulary.ID(subword.Separator)
-		if !ok && w.Reach() > 0 {
-			return nil, errors.New("a model with context needs the piece " + subword.Separator + " in its vocabulary")
-		}
-		*side = marks{separator, vocabulary.EOS(), vocabulary.Unknown()}
+	var inSource, inTarget bool
+	w.source, inSource = marksOf(tokenizer.Source)
+	w.target, inTarget = marksOf(tokenizer.Target)
+	if w.Reach() > 0 && (!inSource || !inTarget) {
+		return nil, errors.New("a model with context needs the piece " + subword.Separator + " in its vocabulary")
 	}
 	return w, nil
+}
+
+func marksOf(vocabulary *subword.Vocabulary) (m marks, hasSeparator bool) {
+	separator, ok := vocabulary.ID(subword.Separator)
+	return marks{separator, vocabulary.EOS(), vocabulary.Unknown()}, ok
 }
 
 // Reach is the number of earlier sentences that the window can use.

@@ -154,7 +154,7 @@ func (s *Searcher) prune(t *token) {
 
 // repeats returns the tokens that would make the last run of length tokens occur twice.
 func repeats(tokens []int32, length int) []int32 {
-	if length == 0 || len(tokens) < length {
+	if length <= 0 || len(tokens) < length {
 		return nil
 	}
 	var next []int32
