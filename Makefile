@@ -12,7 +12,7 @@ CROSS_TARGETS ?= linux/arm64 darwin/arm64 windows/amd64
 
 export CGO_ENABLED ?= 0
 
-.PHONY: build test lint lint-go lint-python cross generate fuzz bench
+.PHONY: build test test-avx512 lint lint-go lint-python cross generate fuzz bench
 .NOTPARALLEL:
 
 build:
@@ -20,6 +20,10 @@ build:
 
 test:
 	go test $(TESTFLAGS) ./...
+
+# Runs the AVX-512 kernels under an emulator. The script lists the packages it needs.
+test-avx512:
+	scripts/test-avx512.sh
 
 lint: lint-go lint-python
 
@@ -49,9 +53,10 @@ fuzz:
 
 # Each comparison is a script in bench/ that takes the program and prints its table.
 # To run one with other arguments: make bench-NAME ARGS='...'
-bench: bench-parity bench-translate bench-scoring
+bench: bench-parity bench-translate bench-scoring bench-training
 
 bench-scoring: ARGS = contrapro --every 8
+bench-training: ARGS = ../shared/data/corpora/multi30k/train.en.gz ../shared/data/corpora/multi30k/train.de.gz
 
 bench-%: build $(BENCH_VENV)/installed
 	$(BENCH_VENV)/bin/python bench/$*.py bin/docmt $(ARGS)
