@@ -134,7 +134,7 @@ func (t *training) run(ctx context.Context, bar io.Writer) (result train.Result,
 	}
 	return train.Run(ctx, train.Job{
 		Settings: t.Settings, Device: t.device, Model: t.model, Tokenizer: t.tokenizer,
-		Batches: batches, Validators: validators, Folder: t.folder, Bar: bar,
+		Batches: batches, Validators: validators, ValidationKey: t.validationKey(), Folder: t.folder, Bar: bar,
 	})
 }
 

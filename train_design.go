@@ -24,10 +24,28 @@ func (t *training) design(ctx context.Context) (config models.Config, err error)
 		return config, err
 	}
 	config.Window, config.ContextEncoder = t.Window, t.ContextEncoder
-	if err := config.Validate(); err != nil {
+	if err := checkSize(config); err != nil {
 		return config, fmt.Errorf("%w: %w", ErrOption, err)
 	}
 	return config, nil
+}
+
+// maxWeights is twenty times the size big. Training takes 16 bytes for each.
+const maxWeights = 4e9
+
+func checkSize(config models.Config) error {
+	layout, err := models.NewTransformer(config)
+	if err != nil {
+		return err
+	}
+	var weights float64
+	for _, w := range layout.Weights {
+		weights += float64(w.Rows) * float64(w.Width)
+	}
+	if weights > maxWeights {
+		return fmt.Errorf("the model would have %.1f billion weights, and the limit is %v billion", weights/1e9, maxWeights/1e9)
+	}
+	return nil
 }
 
 func (t *training) languages() models.Languages { return models.Languages{From: t.From, To: t.To} }

@@ -80,7 +80,7 @@ func TestOnlyContextModelsLearnThePronoun(t *testing.T) {
 	for _, name := range recipe.Names() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			model, _ := trainToy(t, name, append(toylanguage.Settings(), "steps=400")...)
+			model, _ := trainToy(t, name, append(toylanguage.Settings(), "steps=500")...)
 			right := translateToy(t, model)
 			assert.Greater(t, right[0], 0.95)
 			if name == "sentence" {
@@ -94,7 +94,7 @@ func TestOnlyContextModelsLearnThePronoun(t *testing.T) {
 
 func TestFineTuningTeachesASentenceModelThePronoun(t *testing.T) {
 	t.Setenv(catalog.CacheVariable, t.TempDir())
-	base, _ := trainToy(t, "sentence", append(toylanguage.Settings(), "steps=200")...)
+	base, _ := trainToy(t, "sentence", append(toylanguage.Settings(), "steps=400")...)
 	_, heldOut := toylanguage.Documents()
 	for name, rank := range map[string]string{"concat-2to2": "8", "gated-context": "0"} {
 		t.Run(name, func(t *testing.T) {

@@ -2,6 +2,8 @@ package docmt
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,6 +16,7 @@ import (
 	"docmt/eval/suite"
 	"docmt/internal/graph"
 	"docmt/models"
+	"docmt/models/catalog"
 	"docmt/models/train"
 )
 
@@ -48,7 +51,34 @@ func (t *training) readValidation(ctx context.Context, corpora []weightedCorpus)
 		}
 		t.valid.suites = append(t.valid.suites, suites...)
 	}
+	for _, s := range t.valid.suites {
+		if !s.Contrastive() {
+			return fmt.Errorf("the suite %s has no candidates to score, so it cannot validate", s.Name)
+		}
+		if !fitsLanguage(s.From, t.From) || !fitsLanguage(s.To, t.To) {
+			return fmt.Errorf("the suite %s is for %s-%s, and the model for %s-%s", s.Name, s.From, s.To, t.From, t.To)
+		}
+	}
 	return nil
+}
+
+// fitsLanguage reports whether a suite's language, which it may leave unsaid, is the model's.
+func fitsLanguage(ofSuite, ofModel string) bool {
+	a, _ := catalog.Language(ofSuite)
+	b, _ := catalog.Language(ofModel)
+	return ofSuite == "" || a == b
+}
+
+// validationKey changes whenever scores cease to be comparable.
+func (t *training) validationKey() string {
+	hash := sha256.New()
+	fmt.Fprint(hash, t.valid.documents, t.Valid.BLEU, t.Valid.Beam)
+	for _, s := range t.valid.suites {
+		for _, item := range s.Items {
+			fmt.Fprint(hash, item.Item)
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 // validators returns the loss, BLEU and the suites, in that order, as far as there is data for them.

@@ -116,10 +116,10 @@ def train_pytorch(args: argparse.Namespace) -> float:
         longest = max(map(len, rows))
         return torch.tensor([row + [pad] * (longest - len(row)) for row in rows])
 
-    tokens, seconds = 0, 0.0
+    tokens, seconds, compiled = 0, 0.0, torch._dynamo.utils.counters["stats"]
     batches = bucket(read_pairs(args.peer, args.source, args.target), args.batch_tokens)
     for step, batch in enumerate(batches[: args.steps]):
-        start = time.perf_counter()
+        start, graphs = time.perf_counter(), compiled["unique_graphs"]
         source, target = padded([s for s, _ in batch]), padded([t for _, t in batch])
         inputs, real = padded([[pad, *t[:-1]] for _, t in batch]), target != pad
         decoded = forward(model, source, inputs, pad)[real]
@@ -130,7 +130,7 @@ def train_pytorch(args: argparse.Namespace) -> float:
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        if step >= UNTIMED_STEPS:
+        if step >= UNTIMED_STEPS and compiled["unique_graphs"] == graphs:
             tokens, seconds = tokens + int(real.sum()), seconds + time.perf_counter() - start
     return tokens / seconds
 
@@ -151,7 +151,7 @@ def train_docmt(args: argparse.Namespace, folder: Path) -> tuple[float, float]:
 def main() -> None:
     """Print both toolkits' speed and memory."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("docmt", type=Path)
+    parser.add_argument("docmt")
     parser.add_argument("source", type=Path)
     parser.add_argument("target", type=Path)
     parser.add_argument("--from", dest="source_language", default="en")
@@ -159,7 +159,9 @@ def main() -> None:
     parser.add_argument("--size", default="tiny")
     parser.add_argument("--steps", type=int, default=40)
     parser.add_argument("--batch-tokens", type=int, default=2048)
-    parser.add_argument("--compile", action="store_true", help="use torch.compile, outside the timed steps")
+    parser.add_argument(
+        "--compile", action="store_true", help="use torch.compile; steps that compile are not timed"
+    )
     parser.add_argument("--peer", type=Path, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.peer:

@@ -15,7 +15,7 @@ import ctranslate2
 import transformers
 
 
-def with_docmt(docmt: Path, model: Path, lines: list[str]) -> list[str]:
+def with_docmt(docmt: str, model: Path, lines: list[str]) -> list[str]:
     """Translate with docmt, without its sentence splitter and guards."""
     command: list[str | Path] = [
         docmt,
@@ -54,7 +54,7 @@ def with_ctranslate2(model: Path, lines: list[str]) -> list[str]:
 def main() -> None:
     """Print how many translations equal those of the original, and fail unless all do."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("docmt", type=Path)
+    parser.add_argument("docmt")
     parser.add_argument("model", type=Path)
     parser.add_argument("sentences", type=Path)
     args = parser.parse_args()

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/rs/zerolog"
@@ -14,7 +12,6 @@ import (
 	"golang.org/x/term"
 
 	"docmt"
-	"docmt/models/train"
 	"docmt/models/train/recipe"
 )
 
@@ -56,7 +53,8 @@ The recipes are ` + strings.Join(recipe.Names(), ", ") + `.
 		} else if err != nil {
 			return err
 		}
-		return printTrained(cmd.OutOrStdout(), options.Output, result)
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: the %s weights, at %v\n", options.Output, result.Kept, result.Checkpoint)
+		return err
 	}
 	return cmd
 }
@@ -68,13 +66,4 @@ func progressTerminal(cmd *cobra.Command) io.Writer {
 		return nil
 	}
 	return file
-}
-
-func printTrained(out io.Writer, dir string, result train.Result) error {
-	line := fmt.Sprintf("%s: the %s weights, at step %d", dir, result.Kept, result.Step)
-	for _, name := range slices.Sorted(maps.Keys(result.Scores)) {
-		line += fmt.Sprintf(", %s %.4g", name, result.Scores[name])
-	}
-	_, err := fmt.Fprintln(out, line)
-	return err
 }

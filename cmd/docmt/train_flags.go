@@ -33,7 +33,7 @@ func addRecipeFlags(cmd *cobra.Command) *recipeFlags {
 	f.paths.add("valid-suite", "development suites, on which each checkpoint's accuracy is measured")
 	f.set.String("from", "", "source `language`, such as en")
 	f.set.String("to", "", "target `language`, such as de")
-	f.set.String("base", "", "`folder or hub id` of a model to fine-tune")
+	f.set.String("base", "", "`model` to fine-tune: a folder or a hub id")
 	f.set.String("size", "", "`size` of a new model: tiny, small (the default), base or big")
 	f.set.Int("steps", 0, "length of the run in steps, in place of --epochs")
 	f.set.Int("epochs", 0, "length of the run in passes over the data (default: 30, or 2 with --base)")

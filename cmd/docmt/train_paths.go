@@ -23,6 +23,7 @@ type flagUse struct {
 func (f *pathFlags) add(name, usage string) {
 	f.set.StringArray(name, nil, usage)
 	flag := f.set.Lookup(name)
+	flag.DefValue = "" // help hides an empty list only for pflag's own types
 	flag.Value = pathFlag{flag.Value, flag.Value.(pflag.SliceValue), func(path string) {
 		f.uses = append(f.uses, flagUse{name, path, f.set.NArg()})
 	}}

@@ -80,9 +80,9 @@ func TestAKilledRunResumesToTheSameWeights(t *testing.T) {
 func TestAnExportedModelTranslatesAsItsOriginal(t *testing.T) {
 	t.Setenv(catalog.CacheVariable, t.TempDir())
 	model, exported := t.TempDir(), t.TempDir()
-	code, stdout, stderr := runArguments(t, "", toyTraining(t, "sentence", "--steps=250", "--set=dropout=0", "-o", model)...)
+	code, stdout, stderr := runArguments(t, "", toyTraining(t, "sentence", "--steps=400", "--set=dropout=0", "-o", model)...)
 	require.Zero(t, code, stderr)
-	assert.Regexp(t, `the best weights, at step 250, bleu [\d.]+, loss [\d.]+\n$`, stdout)
+	assert.Regexp(t, `the best weights, at step 400, bleu [\d.]+, loss [\d.]+\n$`, stdout)
 	code, _, stderr = runArguments(t, "", "models", "export", model, "-o", exported)
 	require.Zero(t, code, stderr)
 	for _, dir := range []string{model, exported} {
@@ -106,7 +106,10 @@ func TestTrainFlagsTakeSeveralPaths(t *testing.T) {
 }
 
 func TestTrainRefuses(t *testing.T) {
-	inFolderWith(t, map[string]string{"pairs.tsv": "A lamp.\tEine Lampe.\nA door.\tEine Tür.\n"})
+	inFolderWith(t, map[string]string{
+		"pairs.tsv":    "A lamp.\tEine Lampe.\nA door.\tEine Tür.\n",
+		"french.jsonl": `{"from": "en", "to": "fr", "source": "It falls.", "correct": "Il tombe.", "wrong": ["Elle tombe."]}`,
+	})
 	for _, c := range []struct {
 		args, want string
 		code       int
@@ -119,6 +122,9 @@ func TestTrainRefuses(t *testing.T) {
 		{"sentence --data pairs.tsv --valid ./pairs.tsv -o out", "given twice", exitUsage},
 		{"sentence --data pairs.tsv --set window.source=0 -o out", "source window", exitUsage},
 		{"sentence --data pairs.tsv --set checkpoints.metric=bleu -o out", "checkpoints.metric", exitFailure},
+		{"sentence --data pairs.tsv --valid-suite french.jsonl -o out", "is for en-fr", exitFailure},
+		{"sentence --data pairs.tsv --steps 9 --set optimizer.learning_rate=1e30 -o out", "has diverged", exitFailure},
+		{"sentence --data pairs.tsv --set model.width=51200 -o out", "billion weights", exitUsage},
 		{"sentence --data missing.tsv -o out", "missing.tsv", exitFailure},
 		{"sentence --data pairs.tsv -o .", "holds files", exitFailure},
 		{"concat-2to2 --data pairs.tsv -o out", "only independent pairs", exitFailure},

@@ -48,7 +48,7 @@ func (c Checkpoints) ranking(validators []Validator) (Validator, error) {
 	return Validator{}, nil
 }
 
-func (t *trainer) validate(ctx context.Context, label string) (Checkpoint, error) {
+func (t *trainer) validate(ctx context.Context, event string) (Checkpoint, error) {
 	t.objective.program.Free() // validation needs memory of its own
 	c := Checkpoint{Progress: t.Progress, Scores: map[string]float64{}}
 	for _, v := range t.Validators {
@@ -61,7 +61,7 @@ func (t *trainer) validate(ctx context.Context, label string) (Checkpoint, error
 		}
 		c.Scores[v.Name] = score
 	}
-	return c, t.journal.validation(label, c, t.Validators)
+	return c, t.journal.validation(event, c)
 }
 
 // checkpoint counts from the moment that the state is saved. A kill before that repeats it, and
@@ -92,36 +92,18 @@ func (t *trainer) tidy() error {
 	for _, v := range t.Validators {
 		keep = append(keep, t.History.best(v))
 	}
-	if err := t.Folder.prune(keep); err != nil {
-		return err
+	if err := drawCurves(t.Folder.Path(logFile), t.Folder.Path(curvesFile)); err != nil {
+		t.log.Warn().Msgf("cannot draw the learning curves: %v", err)
 	}
-	return drawCurves(t.Folder.Path(logFile), t.Folder.Path(curvesFile))
+	return t.Folder.prune(keep)
 }
 
 // finish publishes the weights that Checkpoints.Keep chooses. It saves no state, so the run can
 // still be made longer.
 func (t *trainer) finish(ctx context.Context) (Result, error) {
-	stored := t.Folder.stored(t.History)
-	if len(stored) == 0 {
-		return Result{}, fmt.Errorf("the checkpoints in %s are gone", t.Folder.Path())
-	}
-	keep := t.Checkpoints.Keep
-	result := Result{Best, stored.best(t.ranking)}
-	if keep == Last || len(t.Validators) == 0 {
-		result = Result{Last, stored[len(stored)-1]}
-	}
-	sources := history{result.Checkpoint}
-	if recent := t.Folder.stored(t.History.last(t.Checkpoints.Average)); len(recent) > 1 && (keep == Averaged || keep == Auto && len(t.Validators) > 0) {
-		if err := t.load(recent); err != nil {
-			return result, err
-		}
-		averaged, err := t.validate(ctx, averageEvent)
-		if err != nil {
-			return result, err
-		}
-		if keep == Averaged || t.ranking.beats(averaged, result.Checkpoint) {
-			result, sources = Result{Averaged, averaged}, recent
-		}
+	result, sources, err := t.choose(ctx)
+	if err != nil {
+		return result, err
 	}
 	if err := t.load(sources); err != nil {
 		return result, err
@@ -130,6 +112,29 @@ func (t *trainer) finish(ctx context.Context) (Result, error) {
 		return result, err
 	}
 	return result, t.tidy()
+}
+
+// choose returns the checkpoints whose mean is to be the model.
+func (t *trainer) choose(ctx context.Context) (Result, history, error) {
+	stored, recent := t.Folder.stored(t.History), t.Folder.stored(t.History.last(t.Checkpoints.Average))
+	keep := t.Checkpoints.Keep
+	if len(recent) == 0 {
+		return Result{}, nil, fmt.Errorf("the last checkpoints in %s are gone", t.Folder.Path())
+	}
+	if keep == Last || keep != Averaged && len(t.Validators) == 0 {
+		return Result{Last, stored.last(1)[0]}, stored.last(1), nil
+	}
+	best := stored.best(t.ranking)
+	if keep == Averaged || keep == Auto && len(recent) > 1 {
+		if err := t.load(recent); err != nil {
+			return Result{}, nil, err
+		}
+		averaged, err := t.validate(ctx, averageEvent)
+		if err != nil || keep == Averaged || t.ranking.beats(averaged, best) {
+			return Result{Averaged, averaged}, recent, err
+		}
+	}
+	return Result{Best, best}, history{best}, nil
 }
 
 // load gives the model the mean weights of some checkpoints.

@@ -81,7 +81,7 @@ func readCurves(path string) (curves, error) {
 
 func (c curves) panels() ([][]*plot.Plot, error) {
 	losses := newPanel("loss")
-	if err := plotutil.AddLines(losses, "training, with smoothing and dropout", thin(c.training)); err != nil {
+	if err := plotutil.AddLines(losses, "training", thin(c.training)); err != nil {
 		return nil, err
 	}
 	panels := [][]*plot.Plot{{losses}}

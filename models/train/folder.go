@@ -47,6 +47,8 @@ type state struct {
 	// LogBytes is the length of the log, which is cut back to it on resuming.
 	LogBytes int64   `json:"log_bytes"`
 	History  history `json:"checkpoints"`
+	// ScoredOn is the Job.ValidationKey that History's scores belong to.
+	ScoredOn string `json:"scored_on"`
 }
 
 // Folder is where a run keeps its model and its state. One process has it at a time.
@@ -60,10 +62,8 @@ type Folder struct {
 func OpenFolder(dir string, identity Identity) (*Folder, error) {
 	f := &Folder{Dir: dir, state: state{Version: stateVersion, Identity: identity}}
 	f.lock = flock.New(f.Path("lock"))
-	if _, err := os.Stat(f.lock.Path()); err != nil {
-		if entries, _ := os.ReadDir(dir); len(entries) > 1 || len(entries) == 1 && entries[0].Name() != workFolder {
-			return nil, fmt.Errorf("%s holds files, and no training run to resume: choose an empty folder", dir)
-		}
+	if f.holdsOtherFiles() {
+		return nil, fmt.Errorf("%s holds files, and no training run to resume: choose an empty folder", dir)
 	}
 	if err := os.MkdirAll(f.Path(), 0o777); err != nil {
 		return nil, err
@@ -78,6 +78,20 @@ func OpenFolder(dir string, identity Identity) (*Folder, error) {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
+}
+
+// holdsOtherFiles relies on the order of a run's writes: the lock comes first, and a state
+// before any model.
+func (f *Folder) holdsOtherFiles() bool {
+	outer, _ := os.ReadDir(f.Dir)
+	inner, _ := os.ReadDir(f.Path())
+	beside := slices.ContainsFunc(outer, func(e fs.DirEntry) bool { return e.Name() != workFolder })
+	return !exists(f.Path(stateFile)) && (beside || len(inner) > 0 && !exists(f.lock.Path()))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // Path names a file among those that only training needs.
@@ -155,8 +169,5 @@ func (f *Folder) prune(keep []Checkpoint) error {
 
 // stored returns those of checkpoints whose weights are still there.
 func (f *Folder) stored(checkpoints history) history {
-	return slices.DeleteFunc(slices.Clone(checkpoints), func(c Checkpoint) bool {
-		_, err := os.Stat(f.checkpointPaths(c)[0])
-		return err != nil
-	})
+	return slices.DeleteFunc(slices.Clone(checkpoints), func(c Checkpoint) bool { return !exists(f.checkpointPaths(c)[0]) })
 }

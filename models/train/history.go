@@ -2,7 +2,10 @@ package train
 
 import (
 	"context"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 )
 
 // Validator measures the model as it stands.
@@ -19,7 +22,16 @@ type Checkpoint struct {
 	Scores map[string]float64 `json:"scores,omitempty"`
 }
 
-// beats reports whether a is better than b. A checkpoint from before the validator was added
+// String gives the step and the scores.
+func (c Checkpoint) String() string {
+	parts := []string{fmt.Sprint("step ", c.Step)}
+	for _, name := range slices.Sorted(maps.Keys(c.Scores)) {
+		parts = append(parts, fmt.Sprintf("%s %.4g", name, c.Scores[name]))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// beats reports whether a is better than b. A checkpoint from before the validation changed
 // has no score, and beats nothing.
 func (v Validator) beats(a, b Checkpoint) bool {
 	x, aScored := a.Scores[v.Name]

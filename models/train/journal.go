@@ -88,25 +88,21 @@ func (j *journal) step(r stepRecord, seconds, done float64) error {
 	j.steps, j.loss = fade*j.steps+1, fade*j.loss+r.Loss
 	j.tokens, j.seconds = fade*j.tokens+float64(r.Tokens), fade*j.seconds+seconds
 	left := time.Duration(float64(r.Step)*(1/done-1)*j.seconds/j.steps) * time.Second
-	status := fmt.Sprintf("step %d, epoch %.2f, loss %.3f, %.0f tokens/s, %v left", r.Step, r.Epoch, j.loss/j.steps, j.tokens/j.seconds, left)
+	status := fmt.Sprintf("step %d, loss %.3f, %.0f tokens/s, %v left", r.Step, j.loss/j.steps, j.tokens/j.seconds, left)
 	if j.bar != nil {
 		j.bar.Describe(status)
 		_ = j.bar.Set(min(int(done*barParts), barParts-1)) // a bar that cannot be drawn is no reason to stop
 	} else if time.Since(j.lastLine) > lineInterval {
 		j.lastLine = time.Now()
-		j.log.Info().Msg(status)
+		j.log.Info().Msgf("epoch %.2f, %s", r.Epoch, status) // a bar has no room for the epoch
 	}
 	r.Event = stepEvent
 	return json.NewEncoder(j.file).Encode(r)
 }
 
-func (j *journal) validation(event string, c Checkpoint, validators []Validator) error {
-	line := fmt.Sprintf("%s at step %d", event, c.Step)
-	for _, v := range validators {
-		line += fmt.Sprintf(", %s %.4g", v.Name, c.Scores[v.Name])
-	}
+func (j *journal) validation(event string, c Checkpoint) error {
 	j.clearBar()
-	j.log.Info().Msg(line)
+	j.log.Info().Msgf("%s at %v", event, c)
 	return json.NewEncoder(j.file).Encode(validationRecord{event, c})
 }
 

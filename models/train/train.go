@@ -46,7 +46,9 @@ type Job struct {
 	Batches   Batches
 	// Validators run at each checkpoint. There may be none.
 	Validators []Validator
-	Folder     *Folder
+	// ValidationKey identifies their data. A run that resumes with another forgets its scores.
+	ValidationKey string
+	Folder        *Folder
 	// Bar, unless it is nil, is the terminal on which to draw a progress bar.
 	Bar io.Writer
 }
@@ -102,6 +104,12 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 }
 
 func (t *trainer) resume() error {
+	if t.ScoredOn != t.ValidationKey {
+		t.ScoredOn = t.ValidationKey
+		for i := range t.History {
+			t.History[i].Scores = nil
+		}
+	}
 	if !t.Folder.Resumed() {
 		return nil
 	}

@@ -127,6 +127,18 @@ func TestEarlyStoppingWaitsForEveryMetric(t *testing.T) {
 	assert.Equal(t, picture.Width, picture.Height, "three panels")
 }
 
+func TestScoresOnOtherDataAreForgotten(t *testing.T) {
+	dir := t.TempDir()
+	best := func(steps int, key string, score float64) int {
+		job := newJob(t)
+		job.Steps, job.ValidationKey, job.Validators = steps, key, []train.Validator{scripted("bleu", score)}
+		result, err := run(t.Context(), t, dir, job)
+		require.NoError(t, err)
+		return result.Step
+	}
+	assert.Equal(t, []int{2, 2, 6}, []int{best(2, "easy", 50), best(4, "easy", 40), best(6, "hard", 20)})
+}
+
 func TestANonFiniteLossLeavesTheLastCheckpoint(t *testing.T) {
 	job, dir := newJob(t), t.TempDir()
 	job.Checkpoints.Every = 2
@@ -174,7 +186,7 @@ func TestEpochsEndARunWithoutSteps(t *testing.T) {
 	result, err := run(t.Context(), t, t.TempDir(), job)
 	require.NoError(t, err)
 	assert.Equal(t, train.Progress{Step: 6, Epoch: 4}, result.Progress)
-	assert.Regexp(t, `step 1, epoch 0.67, loss [\d.]+, \d+ tokens/s, \w+ left`, bar.String())
+	assert.Regexp(t, `step 1, loss [\d.]+, \d+ tokens/s, \w+ left`, bar.String())
 }
 
 func TestOpenFolderRefuses(t *testing.T) {
@@ -195,7 +207,7 @@ func TestOpenFolderRefuses(t *testing.T) {
 	_, err = train.OpenFolder(dir, nil)
 	assert.ErrorContains(t, err, "state.safetensors")
 
-	require.NoError(t, os.RemoveAll(folder.Path()))
+	require.NoError(t, os.Remove(folder.Path("state.safetensors")))
 	_, err = train.OpenFolder(dir, nil)
 	assert.ErrorContains(t, err, "holds files", "a finished model is never overwritten")
 }

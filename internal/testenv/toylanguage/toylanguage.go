@@ -64,6 +64,6 @@ func Write(tb testing.TB, documents []Document) string {
 func Settings() []string {
 	return []string{
 		"model={width: 32, heads: 2, feed_forward: 64, encoder_layers: 2, decoder_layers: 1, max_tokens: 64}",
-		"vocabulary.method=word", "batch_tokens=256", "optimizer.learning_rate=0.005",
+		"vocabulary.method=word", "batch_tokens=256", "optimizer.learning_rate=0.002",
 	}
 }

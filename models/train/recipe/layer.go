@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -84,7 +85,7 @@ func (l layer) applyTo(r *Recipe) error {
 		return err
 	}
 	if err := decoder.Decode(l.values); err != nil {
-		return withoutPreamble(err)
+		return cmp.Or(errors.Unwrap(err), err) // without the line that mapstructure puts before its errors
 	}
 	if len(met.Unused) > 0 {
 		return unknownKey(slices.Min(met.Unused), l.keys())
@@ -94,14 +95,6 @@ func (l layer) applyTo(r *Recipe) error {
 		r.Base = inDir(l.dir, r.Base)
 	}
 	return nil
-}
-
-// withoutPreamble drops the line that mapstructure puts before its errors.
-func withoutPreamble(err error) error {
-	if wrapper, ok := err.(interface{ Unwrap() error }); ok { //nolint:errorlint // only the outermost error is meant
-		return wrapper.Unwrap()
-	}
-	return err
 }
 
 func unknownKey(key string, given []string) error {

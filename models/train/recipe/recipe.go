@@ -91,7 +91,7 @@ type Vocabulary struct {
 	MinLetterCount int `yaml:"min_letter_count"`
 }
 
-// Adapter, with a rank above zero, leaves the base as it is and learns a low-rank change to it.
+// Adapter is a low-rank change to the base, which stays as it is. With rank 0, all weights learn.
 type Adapter struct {
 	Rank int `yaml:"rank"`
 	// Precision is that of the base's frozen layers while the adapter trains.
