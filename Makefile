@@ -55,7 +55,7 @@ fuzz:
 # To run one with other arguments: make bench-NAME ARGS='...'
 bench: bench-parity bench-translate bench-scoring bench-training
 
-bench-scoring: ARGS = contrapro --every 8
+bench-scoring: ARGS = $(or $(wildcard ../shared/data/suites/contrapro-en-de/contrapro.text.en.gz),contrapro) --every 8
 bench-training: ARGS = ../shared/data/corpora/multi30k/train.en.gz ../shared/data/corpora/multi30k/train.de.gz
 
 bench-%: build $(BENCH_VENV)/installed

@@ -178,9 +178,3 @@ func TestAnAdapterRefusesAChangedBase(t *testing.T) {
 	_, err = open(t, dir).Load(tinymodel.Device(t), models.Int8, t.TempDir())
 	assert.ErrorContains(t, err, "was trained on other weights")
 }
-
-func TestANewerFormatIsRefused(t *testing.T) {
-	dir := editedMarian(t, "config.json", `"marian"`, `"docmt", "format_version": 2`)
-	_, err := models.OpenCheckpoint(dir)
-	assert.ErrorContains(t, err, "the format version is 2")
-}

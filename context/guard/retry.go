@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"docmt/context/system"
+	"docmt/models"
 )
 
 // run is a passage of jobs.
@@ -81,12 +82,11 @@ func (r run) passage() system.Passage {
 // retry decodes the failed jobs again, one batch for each fault. Going from the worst fault down
 // lets a job that trades its fault for a lesser one have that remedied too.
 func (g *guard) retry(ctx context.Context, jobs []*job, search system.Search) error {
-	const longestContext = 16 // more than any window, and keeps a long passage from being copied often
 	for f := noTranslation; f > sound; f-- {
 		var runs []run
 		for _, j := range jobs {
 			if j.latest == f && g.restyle(j) {
-				runs = append(runs, run{context: j.context[max(0, len(j.context)-longestContext):], jobs: []*job{j}})
+				runs = append(runs, run{context: j.context[max(0, len(j.context)-models.MaxWindow):], jobs: []*job{j}})
 			}
 		}
 		if err := g.decode(ctx, runs, remedy(f, search)); err != nil {

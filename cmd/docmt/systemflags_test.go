@@ -1,0 +1,51 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"docmt/models/catalog"
+)
+
+func TestSystemFlags(t *testing.T) {
+	marian, err := filepath.Abs("../../models/testdata/marian/safetensors")
+	require.NoError(t, err)
+	t.Setenv(catalog.CacheVariable, t.TempDir())
+	inFolderWith(t, map[string]string{
+		"lab/system.yaml": "model: tiny\nbeam: 2\nprecision: Float32\n",
+		"lab/typo.yaml":   "bean: 2\n",
+	})
+	require.NoError(t, os.CopyFS("lab/tiny", os.DirFS(marian)))
+	require.NoError(t, os.WriteFile("lab/tiny/tokenizer_config.json", []byte(`{"source_lang": "en", "target_lang": "de"}`), 0o600))
+
+	for _, c := range []struct {
+		args string
+		code int
+		log  string
+	}{
+		{"--model lab/tiny", exitSuccess, "model:lab/tiny|pair:en-de|context:none|beam:4|precision:int8|guards:on"},
+		{"--model lab/tiny --to fr", exitSuccess, "says that it translates [en-de], not en-fr"},
+		{"--system lab/system.yaml --raw", exitSuccess, "|beam:2|precision:float32\n"},
+		{"--system lab/system.yaml --beam 3", exitSuccess, "|beam:3|precision:float32"},
+		{"--system lab/typo.yaml", exitFailure, `lab/typo.yaml: unknown key "bean"; the nearest is "beam"`},
+		{"--system lab/system.yaml --system lab/system.yaml", exitUsage, "one --system"},
+		{"--model lab/tiny --model lab/tiny", exitUsage, "give one --model"},
+		{"--model=", exitUsage, "--model is empty"},
+		{"--model lab/tiny --beam 0", exitUsage, "--beam must be at least 1"},
+		{"--model lab/tiny --threads -1", exitUsage, "threads is -1"},
+		{"--model lab/tiny --precision int4", exitUsage, "one of auto, int8, float32"},
+		{"--model lab/tiny --to german", exitUsage, `"german": use a code`},
+		{"--model lab/tiny --device cuda", exitFailure, "no CUDA back end"},
+	} {
+		var out, log strings.Builder
+		code := run(t.Context(), append([]string{"translate"}, strings.Fields(c.args)...), strings.NewReader("The lamp.\n"), &out, &log)
+		assert.Equal(t, c.code, code, c.args)
+		assert.Contains(t, log.String(), c.log, c.args)
+		assert.Equal(t, c.code == exitSuccess, out.Len() > 0, c.args)
+	}
+}
