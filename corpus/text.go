@@ -16,6 +16,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// TerminalCode is a regular expression for the codes that set colours and styles in a terminal.
+const TerminalCode = `\x1b(?:\[[0-?]*[@-~]|\(B)`
+
 // OpenText opens a text file as UTF-8: it is Open, then DecodeText.
 func OpenText(path, encodingName string) (io.ReadCloser, error) {
 	file, err := Open(path)

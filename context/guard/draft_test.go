@@ -21,6 +21,7 @@ func TestWhatTheModelSees(t *testing.T) {
 		{"percentage", "Get 50%off or 100% free.", "Get 50%off or 100% free."},
 		{"neighbours", "Use %s %d now.", "Use X1 now."},
 		{"glued", `Press <b>Save</b> now\nplease.`, "Press X1 Save X2 now X3 please."},
+		{"colour codes", "\x1b[1;31mError:\x1b(B\x1b[m no file.\x1b[K", "Error:X1 no file."},
 		{"name in use", "The X1 costs %d.", "The X1 costs X2."},
 		{"emoji inside", "My 👨‍👩‍👧 and 1️⃣ rule.", "My X1 and X2 rule."},
 		{"emoji outside", "👍🏽 Good job! 🎉 🎉", "Good job!"},

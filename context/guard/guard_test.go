@@ -34,6 +34,7 @@ func TestDiagnose(t *testing.T) {
 		{"span twice", "Hi {a}.", "X1, hallo X1.", lostSpan},
 		{"span invented", "Hi {a}.", "Hallo X1 und X2.", lostSpan},
 		{"arguments swapped", "Take %s's %d.", "Nimm X2 von X1.", lostSpan},
+		{"colours swapped", "A \x1b[31mred\x1b[0m door.", "Eine X2 rote X1 Tür.", lostSpan},
 		{"named arguments swapped", "Take %1$s's {b}.", "Nimm X2 von X1.", sound},
 		{"unknown", "Hi.", "Hallo " + unk, unknownToken},
 		{"copy", "It is a big one.", "It is a big one!", untranslated},

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
+
+	"docmt/corpus"
 )
 
 // span is a stretch of a sentence, in bytes, that the model must not see.
@@ -30,7 +32,7 @@ var literalPattern = regexp.MustCompile(strings.Join([]string{
 		`\b[\w-]{2,}(?:\.[\w-]+)*\.[a-z]{2,}\b(?:/` + addressTail + `*)?`, // host or file name
 		`(?:\b[A-Za-z]:\\|\\\\|~/|\B/[\w.-]+/)` + addressTail + `*`,       // path
 	}, "|") + `)`,
-	`(?P<ornament></?[A-Za-z][\w:-]*(?:\s[^<>=]*=[^<>]*)?\s*/?>|\\[nrt])`,
+	`(?P<ornament></?[A-Za-z][\w:-]*(?:\s[^<>=]*=[^<>]*)?\s*/?>|\\[nrt]|` + corpus.TerminalCode + `)`,
 	`[$%#]?(?:\{\{[^{}]*\}\}+|\{%[^{}]*%\}|\{[\pL\pN_.$\[\]-]*(?:[:!,][^{}]*)?\})`,
 	`%[A-Z_]{2,}%|%%`,
 	`%(?:\d+\$|\(\w+\))?[-+#0]*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh?|ll?|[zjtL])?[sSdiufFeEgGxXocpqrv@]`,
@@ -66,7 +68,7 @@ func (g *guard) findSpans(text string, hideNames bool) []span {
 	return merged
 }
 
-// literalSpans finds addresses, placeholders, tags and code.
+// literalSpans finds addresses, placeholders, tags, colour codes and code.
 func literalSpans(text string) []span {
 	var spans []span
 	for _, m := range literalPattern.FindAllStringSubmatchIndex(text, -1) {

@@ -69,9 +69,9 @@ func (all standIns) hide(text string) string {
 	return text
 }
 
-// orderedPattern matches what means something else in another order: tags, brackets, and
-// placeholders that take their arguments by position.
-var orderedPattern = regexp.MustCompile(`[<>]|^[\p{Ps}\p{Pe}]$|\{(?::[^}]*)?\}|%[-+#.*\d]*[A-Za-z@]`)
+// orderedPattern matches what means something else in another order: tags, colour codes, brackets,
+// and placeholders that take their arguments by position.
+var orderedPattern = regexp.MustCompile(`[<>\x1b]|^[\p{Ps}\p{Pe}]$|\{(?::[^}]*)?\}|%[-+#.*\d]*[A-Za-z@]`)
 
 // copied reports whether output has each stand-in of input once, in order where that matters, and
 // none of its own making.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"docmt/corpus"
 )
 
 const (
@@ -15,9 +17,9 @@ const (
 
 var (
 	// ending matches a run of stops with what belongs to the sentence after them: closing quotes
-	// and brackets, emphasis and footnote marks, and emoji. French sets some of these off by a space.
+	// and brackets, emphasis and footnote marks, colour codes and emoji. French sets some off by a space.
 	ending = regexp.MustCompile(`^([.!?…‽](?:\p{Zs}?[.!?…‽])*)` +
-		`((?:["'’“‘«‹*_¹²³⁰⁴-⁹]|\[\d{1,3}\]|\p{Zs}?(?:[”»›)\]]|\p{So}[\p{Sk}\x{200D}\x{FE0F}]*))*)(?:$|\s|\p{Zs})`)
+		`((?:["'’“‘«‹*_¹²³⁰⁴-⁹]|\[\d{1,3}\]|` + corpus.TerminalCode + `|\p{Zs}?(?:[”»›)\]]|\p{So}[\p{Sk}\x{200D}\x{FE0F}]*))*)(?:$|\s|\p{Zs})`)
 	// dotted matches abbreviations such as U.S, p.m, Ph.D and J.-P, without their last stop.
 	dotted = regexp.MustCompile(`^(?:\pL{1,2}\.-?)+\pL{1,2}$`)
 	roman  = regexp.MustCompile(`^[IVX]+$`)

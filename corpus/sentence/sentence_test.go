@@ -27,6 +27,7 @@ var examples = []struct{ name, lang, text string }{
 	{"ellipses", "en", "Well... maybe.| Wait…| Then . . . nothing.| But... I know."},
 	{"addresses", "en", "See https://example.org/a.B?x=1.| Write to A.Bell@example.org.| Done."},
 	{"footnote and emoji", "en", "It is old.[12]| Great! 👍🏽| See you."},
+	{"colour codes", "en", "\x1b[32mDone.\x1b[0m| It is ready."},
 	{"names without a capital", "en", "It sold.| iPhones did too.| Yahoo! News said so."},
 	{"chat", "en", "hello there.| how are you?| fine, e.g. today"},
 	{"capitals", "en", "MR. AMES IS HERE.| OPEN THE DOOR."},
