@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"docmt/context/system"
 )
 
 func TestWhatTheModelSees(t *testing.T) {
@@ -16,6 +18,8 @@ func TestWhatTheModelSees(t *testing.T) {
 		{"URL", "See (https://example.com/a_(b)?x=1), or www.example.org.", "See (X1), or X2."},
 		{"mail and handle", "Ask zoë.k@example.org or @anna.", "Ask X1 or X2."},
 		{"files", `Copy C:\new\a.txt, /usr/bin/go and notes.md to ~/docs.`, "Copy X1, X2 and X3 to X4."},
+		{"files with accents", "Open résumé.pdf or Übersicht-2.tar.gz now.", "Open X1 or X2 now."},
+		{"URL before a dash", "See https://example.com—it is good.", "See X1 - it is good."},
 		{"printf", "%1$s has %d of %-5.2f and %(name)s.", "X1 has X2 of X3 and X4."},
 		{"braces", "Hi {name}, {{ user.id }} or ${HOME} or {0:.2f} or {}.", "Hi X1, X2 or X3 or X4 or X5."},
 		{"percentage", "Get 50%off or 100% free.", "Get 50%off or 100% free."},
@@ -113,3 +117,15 @@ func TestHalve(t *testing.T) {
 type coversAll struct{ smallVocabulary }
 
 func (coversAll) Covers(string) bool { return true }
+
+// reading returns a guard whose model can read any text.
+func reading(inner system.System, from string) *guard {
+	g := guarded(inner, from, "en")
+	g.source.vocabulary = coversAll{}
+	return g
+}
+
+func TestAnAddressEndsWithoutASpace(t *testing.T) {
+	d := reading(nil, "zh").prepare("请看https://example.com，再写信给li@example.org询问。", "", style{})
+	assert.Equal(t, "请看 X1，再写信给 X2 询问。", d.text)
+}

@@ -22,15 +22,21 @@ type span struct {
 // longestWord is the number of bytes past which a run of letters is data, not language.
 const longestWord = 100
 
-const addressTail = `[^\s\pZ<>"“”„«»]`
+const (
+	// addressTail stops at punctuation that needs no space after it.
+	addressTail = `[^\s\pZ\p{Cc}<>"“”„«»—，。、；：！？（）「」]`
+	// nameLetter leaves out the scripts in which a name would run on into the sentence around it.
+	nameLetter = `(?:[^\PL` + unspaced + `]|[\pM\pN_])`
+	namePart   = nameLetter + `+(?:-+` + nameLetter + `+)*`
+)
 
 // literalPattern matches text that is meant for a machine. Earlier alternatives win.
 var literalPattern = regexp.MustCompile(strings.Join([]string{
 	`(?P<address>` + strings.Join([]string{
 		`\b(?i:[a-z][a-z0-9+]*://|www\.|mailto:)` + addressTail + `+`,
-		`(?:[\pL\pN][\pL\pN._%+'-]{0,63}|\B)@[\pL\pN_][\pL\pN_.-]*`,       // e-mail address or @handle
-		`\b[\w-]{2,}(?:\.[\w-]+)*\.[a-z]{2,}\b(?:/` + addressTail + `*)?`, // host or file name
-		`(?:\b[A-Za-z]:\\|\\\\|~/|\B/[\w.-]+/)` + addressTail + `*`,       // path
+		`(?:` + nameLetter + `(?:` + nameLetter + `|[.%+'-]){0,63}|\B)@` + namePart + `(?:\.` + namePart + `)*`, // e-mail address or @handle
+		nameLetter + `-*` + namePart + `(?:\.` + namePart + `)*\.[a-z]{2,}\b(?:/` + addressTail + `*)?`,         // host or file name
+		`(?:\b[A-Za-z]:\\|\\\\|~/|\B/[\w.-]+/)` + addressTail + `*`,                                             // path
 	}, "|") + `)`,
 	`(?P<ornament></?[A-Za-z][\w:-]*(?:\s[^<>=]*=[^<>]*)?\s*/?>|\\[nrt]|` + corpus.TerminalCode + `)`,
 	`[$%#]?(?:\{\{[^{}]*\}\}+|\{%[^{}]*%\}|\{[\pL\pN_.$\[\]-]*(?:[:!,][^{}]*)?\})`,
@@ -160,7 +166,7 @@ func (g *guard) wordSpans(text string, hideNames bool) []span {
 }
 
 // unspaced lists the scripts that put no space between words.
-const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}`
+const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}`
 
 // readingUnit matches a word, or one character of a script that does not show its words.
 var readingUnit = regexp.MustCompile(`[` + unspaced + `]\pM*|(?:[^\PL` + unspaced + `]\pM*)+`)
