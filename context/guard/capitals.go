@@ -15,17 +15,18 @@ var (
 	casedWord  = regexp.MustCompile(`\pL[\pL\pM\d]*(?:['’.]\pL+)*`)
 )
 
-// inCapitals reports whether text is written in capitals, but for the odd "McCOY" or "3rd".
+// inCapitals reports whether text is written in capitals, but for the odd "McCOY" or "3rd". Letters
+// that have no case count against it, or one acronym would be enough in Chinese or Arabic.
 func inCapitals(text string) bool {
-	upper, lower := 0, 0
+	upper, other := 0, 0
 	for _, r := range text {
 		if unicode.IsUpper(r) {
 			upper++
-		} else if unicode.IsLower(r) {
-			lower++
+		} else if unicode.IsLetter(r) {
+			other++
 		}
 	}
-	return upper >= 2 && upper >= 9*lower
+	return upper >= 2 && upper >= 9*other
 }
 
 // recase gives ordinary case to the whole of a text, or else to its runs of capitals. Models have

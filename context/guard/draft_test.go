@@ -129,3 +129,8 @@ func TestAnAddressEndsWithoutASpace(t *testing.T) {
 	d := reading(nil, "zh").prepare("请看https://example.com，再写信给li@example.org询问。", "", style{})
 	assert.Equal(t, "请看 X1，再写信给 X2 询问。", d.text)
 }
+
+func TestAnAcronymInAScriptWithoutCaseIsNotShouting(t *testing.T) {
+	inner := writing(func(string, system.Search) string { return "GDP grew this year." })
+	assert.Equal(t, "GDP grew this year.", bestText(t, reading(inner, "zh"), "今年GDP增长了。"))
+}
