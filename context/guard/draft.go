@@ -30,6 +30,8 @@ type draft struct {
 	capitals bool
 	// lowered says that respelling took the capital off its first word.
 	lowered bool
+	// mayEchoTask says that the source is in one of the taskLanguages.
+	mayEchoTask bool
 }
 
 func (g *guard) prepare(source, prefix string, how style) *draft {
@@ -40,7 +42,7 @@ func (g *guard) prepare(source, prefix string, how style) *draft {
 	if !hasLetters(plain) && strings.HasPrefix(source, prefix) {
 		return &draft{}
 	}
-	d := &draft{prefix: prefix, capitals: prefix == "" && inCapitals(plain)}
+	d := &draft{prefix: prefix, capitals: prefix == "" && inCapitals(plain), mayEchoTask: g.source.readsTasks}
 	if prefix == "" {
 		spans, gaps = d.peel(source, spans, gaps)
 	}

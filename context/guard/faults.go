@@ -43,7 +43,7 @@ func (d *draft) diagnose(h system.Hypothesis) fault {
 	inLength, outLength := length(d.text), length(h.Text)
 	_, namesKept := d.restoreSpelling(h.Text)
 	switch {
-	case len(out) == 0 || d.prefix == "" && echoesTask(d.text, h.Text):
+	case len(out) == 0 || d.prefix == "" && d.mayEchoTask && echoesTask(d.text, h.Text):
 		return noTranslation
 	case h.Unfinished || d.prefix == "" && (outLength > longRatio*inLength+longSlack || loops(in, out)):
 		return looping
@@ -140,6 +140,9 @@ var (
 	languagePattern = regexp.MustCompile(`(?i)` + languageName)
 	taskPattern     = regexp.MustCompile(`(?i)^(?:\S+ ){0,3}(?:l')?` + languageName + `(?:[ -]\pL+){0,2}[ -]` + languageName)
 )
+
+// taskLanguages are those in which languageName can tell whether the source names a language too.
+var taskLanguages = []string{"en", "de", "fr", "ro"}
 
 func echoesTask(input, output string) bool {
 	return taskPattern.MatchString(output) && !languagePattern.MatchString(input)

@@ -8,6 +8,7 @@ package guard
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"golang.org/x/text/language"
 
@@ -52,9 +53,10 @@ type vocabulary interface {
 // side is the language that a model reads, or the one that it writes.
 type side struct {
 	vocabulary
-	language  language.Tag
-	latin     bool
-	spellings []spelling
+	language   language.Tag
+	latin      bool
+	readsTasks bool
+	spellings  []spelling
 }
 
 func newSide(v vocabulary, code string) side {
@@ -65,6 +67,7 @@ func newSide(v vocabulary, code string) side {
 		vocabulary: v,
 		language:   tag,
 		latin:      script.String() == "Latn",
+		readsTasks: slices.Contains(taskLanguages, base.String()),
 		spellings:  spellings[base.String()],
 	}
 }

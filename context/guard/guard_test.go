@@ -215,3 +215,8 @@ func TestErrors(t *testing.T) {
 	assert.ErrorContains(t, translate(&brokenSystem{}), "one translation for each sentence")
 	assert.ErrorContains(t, translate(copying(), "a", "b"), "2 prefixes for 1 sentences")
 }
+
+func TestNamesOfLanguagesFromAnotherLanguageAreNoEcho(t *testing.T) {
+	inner := phrasebook(map[string]string{"Parla inglese e tedesco.": "He speaks English and German."})
+	assert.Equal(t, "He speaks English and German.", bestText(t, guarded(inner, "it", "en"), "Parla inglese e tedesco."))
+}
