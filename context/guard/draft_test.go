@@ -134,3 +134,8 @@ func TestAnAcronymInAScriptWithoutCaseIsNotShouting(t *testing.T) {
 	inner := writing(func(string, system.Search) string { return "GDP grew this year." })
 	assert.Equal(t, "GDP grew this year.", bestText(t, reading(inner, "zh"), "今年GDP增长了。"))
 }
+
+func TestAnyScriptIsTranslatedWhenTheLanguageIsNotKnown(t *testing.T) {
+	inner := phrasebook(map[string]string{"Привет, мир!": "Hello, world!"})
+	assert.Equal(t, "Hello, world!", bestText(t, reading(inner, ""), "Привет, мир!"))
+}

@@ -21,7 +21,7 @@ type Model struct {
 	Tokenizer *subword.Tokenizer
 	// MaxTokens is the length of the longest source sentence to send. Zero means no limit.
 	MaxTokens int
-	// From and To are language codes, such as "en" and "de".
+	// From and To are language codes, such as "en" and "de", or empty if they are not known.
 	From, To string
 }
 
@@ -61,12 +61,12 @@ type side struct {
 
 func newSide(v vocabulary, code string) side {
 	tag := language.Make(code)
-	base, _ := tag.Base()
+	base, _, _ := tag.Raw() // Base and Script would take no code for English
 	script, _ := tag.Script()
 	return side{
 		vocabulary: v,
 		language:   tag,
-		latin:      script.String() == "Latn",
+		latin:      !tag.IsRoot() && script.String() == "Latn",
 		readsTasks: slices.Contains(taskLanguages, base.String()),
 		spellings:  spellings[base.String()],
 	}

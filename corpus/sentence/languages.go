@@ -28,7 +28,7 @@ type rules struct {
 }
 
 func rulesFor(lang string) (*rules, bool) {
-	base, _ := language.Make(lang).Base()
+	base, _, _ := language.Make(lang).Raw() // Base would take no tag for English
 	r, ok := languages[base.String()]
 	return r, ok
 }

@@ -42,6 +42,7 @@ var examples = []struct{ name, lang, text string }{
 	{"abbreviations", "ru", "А. С. Пушкин жил в г. Москве, на ул. Арбат, в 1831 г.| Он писал стихи и т. д.| Это я.| Иван знает."},
 	{"unicode rules", "es", "¿Viene el Sr. García?| Sí.| J. Ruiz también."},
 	{"long sentences", "zh", strings.Repeat(strings.Repeat("雨", 170)+"。|", 5) + strings.Repeat("雨", 999) + "。|好。"},
+	{"language not known", "", "下雨了。|好。"},
 	{"no spaces", "zh", "下雨了。|你来吗？|好。"},
 }
 
