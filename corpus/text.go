@@ -80,7 +80,7 @@ func newDecoder(name string) (transform.Transformer, error) {
 		return unicode.BOMOverride(transform.Nop), nil
 	}
 	named, err := htmlindex.Get(name)
-	if err != nil {
+	if err != nil || named == encoding.Replacement { // which would turn the whole text into one U+FFFD
 		return nil, fmt.Errorf("unknown --encoding %q: try windows-1252, windows-1251, koi8-r, utf-16le or another WHATWG label", name)
 	}
 	if named == unicode.UTF8 {

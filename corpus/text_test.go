@@ -63,6 +63,7 @@ func TestReadLinesNamesTheCause(t *testing.T) {
 		{"marked", "", "\uFEFFcaf\xE9\n", `marked: line 1: `},
 		{"unmarked", "", "a\x00b\x00", `unmarked: line 1: .*utf-16le`},
 		{"any", "klingon", "a", `unknown --encoding "klingon"`},
+		{"retired", "iso-2022-kr", "a", `unknown --encoding "iso-2022-kr"`},
 		{"plain.gz", "", "this is no archive", `plain.gz: not a gzip file`},
 		{"cut.gz", "", compress(t, "some text\n")[:20], `cut.gz: unexpected EOF`},
 		{"long", "", "a\n" + strings.Repeat("b", corpus.MaxLineBytes+3), `long: line 2 is longer than the limit of 16 MiB`},
