@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -80,9 +79,7 @@ func writeModelsJSON(w io.Writer, entries []catalog.Entry) error {
 	for i, entry := range entries {
 		rows[i] = row{entry.ID, entry.Revision, entry.Dir, entry.Size, pairNames(entry.DefaultFor)}
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(rows)
+	return writeJSON(w, rows)
 }
 
 func pairNames(pairs []catalog.Pair) []string {
