@@ -61,11 +61,20 @@ func (h history) best(v Validator) Checkpoint {
 // stalled reports whether the last patience checkpoints have improved on no metric. One is not
 // enough to watch, since consistency keeps rising after BLEU has flattened.
 func (h history) stalled(patience int, validators []Validator) bool {
-	if patience == 0 || len(h) <= patience || len(validators) == 0 {
+	if patience == 0 || len(validators) == 0 {
 		return false
 	}
 	return !slices.ContainsFunc(validators, func(v Validator) bool {
-		return v.beats(h.last(patience).best(v), h[:len(h)-patience].best(v))
+		scored := h.scoredBy(v)
+		return len(scored) <= patience || v.beats(scored.last(patience).best(v), scored[:len(scored)-patience].best(v))
+	})
+}
+
+// scoredBy leaves out the checkpoints from before the validation changed.
+func (h history) scoredBy(v Validator) history {
+	return slices.DeleteFunc(slices.Clone(h), func(c Checkpoint) bool {
+		_, scored := c.Scores[v.Name]
+		return !scored
 	})
 }
 

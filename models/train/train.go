@@ -105,6 +105,9 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 
 func (t *trainer) resume() error {
 	if t.ScoredOn != t.ValidationKey {
+		if len(t.History) > 0 {
+			t.log.Warn().Msg("the validation has changed, so the earlier checkpoints no longer compete to be the best")
+		}
 		t.ScoredOn = t.ValidationKey
 		for i := range t.History {
 			t.History[i].Scores = nil

@@ -139,6 +139,20 @@ func TestScoresOnOtherDataAreForgotten(t *testing.T) {
 	assert.Equal(t, []int{2, 2, 6}, []int{best(2, "easy", 50), best(4, "easy", 40), best(6, "hard", 20)})
 }
 
+func TestForgottenScoresDoNotUseUpThePatience(t *testing.T) {
+	dir := t.TempDir()
+	runTo := func(steps int, key string, scores ...float64) {
+		job := newJob(t)
+		job.Checkpoints.Every, job.Checkpoints.Patience = 1, 2
+		job.Steps, job.ValidationKey, job.Validators = steps, key, []train.Validator{scripted("bleu", scores...)}
+		_, err := run(t.Context(), t, dir, job)
+		require.NoError(t, err)
+	}
+	runTo(3, "easy", 1, 2, 3)
+	runTo(9, "hard", 1, 1, 1)
+	assert.Len(t, readLog(t, dir, "step"), 6, "one new score, and two that do not beat it")
+}
+
 func TestANonFiniteLossLeavesTheLastCheckpoint(t *testing.T) {
 	job, dir := newJob(t), t.TempDir()
 	job.Checkpoints.Every = 2
