@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/language"
+	"golang.org/x/text/language/display"
 )
 
 // side is an index into languages, or one of the negative values below.
@@ -64,8 +65,20 @@ func (l languages) sideOf(code string) side {
 	return unknownSide
 }
 
-// findLabel returns the index of the column or key that holds a side, or -1. A language's code
-// goes before a word such as "source", which often says where the text was found. column is
+// sideOfName returns the side whose language has that name, in English or in the language itself.
+func (l languages) sideOfName(name string) side {
+	for _, code := range l {
+		base, err := language.ParseBase(baseCode(code))
+		if err == nil && name != "" &&
+			(strings.EqualFold(name, display.English.Languages().Name(base)) || strings.EqualFold(name, display.Self.Name(base))) {
+			return l.sideOf(base.String())
+		}
+	}
+	return unknownSide
+}
+
+// findLabel returns the index of the column or key that holds a side, or -1. A language goes
+// before a word such as "source", which often says where the text was found. column is
 // where the wanted source language stands in a file that has only such words.
 func (l languages) findLabel(labels []string, wanted, column side) int {
 	role := wanted
@@ -75,6 +88,7 @@ func (l languages) findLabel(labels []string, wanted, column side) int {
 	for _, matches := range []func(string) bool{
 		func(label string) bool { return label != "" && sameCode(label, l[wanted]) },
 		func(label string) bool { return l.sideOf(label) == wanted },
+		func(label string) bool { return l.sideOfName(label) == wanted },
 		func(label string) bool { return !l.parallel() && strings.EqualFold(label, "text") },
 		func(label string) bool { return roleOf(label) == role && (l.parallel() || column >= 0) },
 	} {

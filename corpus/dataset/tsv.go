@@ -30,6 +30,10 @@ func readTSV(file textFile, wanted languages, column side, emit func(row) error)
 			if layout = headerLayout(cells, wanted, column); layout != nil {
 				return nil
 			}
+			if namesAnotherPair(cells, wanted) {
+				return file.errorf(number, "the columns are named %s and %s, not %s and %s (if this row is text, put one that names them above it)",
+					cells[0], cells[1], wanted[sourceSide], wanted[targetSide])
+			}
 			if layout = plainLayout(wanted, column, len(cells)); layout == nil {
 				return file.errorf(number, "cannot tell which column to read: give --from and --to, or start with a row that names the languages")
 			}
@@ -72,6 +76,13 @@ func headerLayout(cells []string, wanted languages, column side) *tsvLayout {
 		layout.width--
 	}
 	return layout
+}
+
+// namesAnotherPair catches a header such as "en, fr" where en-de is wanted. Two codes of which
+// neither is wanted are as likely to be short words.
+func namesAnotherPair(cells []string, wanted languages) bool {
+	return wanted.parallel() && len(cells) >= 2 && isLanguageTag(cells[0], true) && isLanguageTag(cells[1], true) &&
+		(wanted.sideOf(cells[0]) >= 0) != (wanted.sideOf(cells[1]) >= 0)
 }
 
 // splitCells knows no quoting that spans tabs or lines: in a corpus, a quotation mark is text.
