@@ -46,9 +46,9 @@ func (t *training) openBatches(ctx context.Context) (_ *batches, err error) {
 		zerolog.Ctx(ctx).Info().Msgf("%s: %s sentences, %s documents, weight %v",
 			c.Name, humanize.Comma(int64(text.Len())), humanize.Comma(int64(text.Summary().Documents)), c.weight)
 	}
-	if t.window.Reach() > 0 && !slices.ContainsFunc(b.texts, func(text *tokens.Corpus) bool { return text.Summary().Documents > 0 }) {
+	if t.window.Reach() > 0 && !slices.ContainsFunc(b.texts, (*tokens.Corpus).HasContext) {
 		return nil, errors.New("the data holds only independent pairs, from which a model cannot learn to use context: " +
-			"mark documents with blank lines or --docs, give --boundaries files, or train the recipe sentence")
+			"mark documents with blank lines, --docs or a doc_id field, give --boundaries files, or train the recipe sentence")
 	}
 	b.sampler, err = sampler.New(options, b.example)
 	return b, err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -18,7 +19,7 @@ type recipeFlags struct {
 	set               *pflag.FlagSet
 	paths             *pathFlags
 	settings, weights []string
-	// reading says how to read the corpora of --data and --valid.
+	// reading says how to read the corpora that have no settings of their own.
 	reading recipe.Corpus
 }
 
@@ -72,34 +73,41 @@ func (f *recipeFlags) load(args []string) (recipe.Recipe, error) {
 		r.Valid.Suites = paths["valid-suite"]
 	}
 	if len(paths["valid"]) > 0 {
-		r.Valid.Data = []recipe.Corpus{f.corpus(paths["valid"]...)}
+		r.Valid.Data = []recipe.Corpus{{Paths: paths["valid"]}}
 	}
 	if len(paths["data"]) > 0 {
-		r.Data = []recipe.Corpus{f.corpus(paths["data"]...)}
-		r.Data[0].Docs = f.reading.Docs
+		r.Data = []recipe.Corpus{{Paths: paths["data"]}}
+	}
+	for i := range r.Data {
+		r.Data[i].Docs = cmp.Or(r.Data[i].Docs, f.reading.Docs)
 	}
 	for _, weight := range f.weights {
-		if r.Data, err = f.weigh(r.Data, weight); err != nil {
+		if r.Data, err = weigh(r.Data, weight); err != nil {
 			return r, err
 		}
 	}
+	f.fillReading(r.Data)
+	f.fillReading(r.Valid.Data)
 	return r, nil
 }
 
-func (f *recipeFlags) corpus(paths ...recipe.Path) recipe.Corpus {
-	c := f.reading
-	c.Paths, c.Docs = paths, ""
-	return c
+// fillReading applies the flags on how to read a corpus wherever the recipe has not said.
+func (f *recipeFlags) fillReading(corpora []recipe.Corpus) {
+	for i := range corpora {
+		c := &corpora[i]
+		c.Boundaries, c.Encoding = cmp.Or(c.Boundaries, f.reading.Boundaries), cmp.Or(c.Encoding, f.reading.Encoding)
+		c.KeepLines = c.KeepLines || f.reading.KeepLines
+	}
 }
 
 // weigh applies PATH=N. The path becomes a corpus of its own, whether or not it was in data.
-func (f *recipeFlags) weigh(data []recipe.Corpus, setting string) ([]recipe.Corpus, error) {
+func weigh(data []recipe.Corpus, setting string) ([]recipe.Corpus, error) {
 	at := strings.LastIndex(setting, "=")
 	weight, err := strconv.ParseFloat(setting[at+1:], 64)
 	if at < 1 || err != nil {
 		return nil, fmt.Errorf("--weight %s is not of the form PATH=N", setting)
 	}
-	path, weighted := setting[:at], f.corpus()
+	path, weighted := setting[:at], recipe.Corpus{}
 	for i, c := range data {
 		data[i].Paths = slices.DeleteFunc(slices.Clone(c.Paths), func(p recipe.Path) bool { return filepath.Clean(string(p)) == filepath.Clean(path) })
 		if len(data[i].Paths) < len(c.Paths) {

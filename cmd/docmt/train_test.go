@@ -105,9 +105,23 @@ func TestTrainFlagsTakeSeveralPaths(t *testing.T) {
 	assert.Equal(t, 9, shown.Steps)
 }
 
+func TestReadingFlagsReachTheCorporaOfARecipeFile(t *testing.T) {
+	inFolderWith(t, map[string]string{"own.yaml": "data: [a, {path: b, boundaries: files}]\nvalid: {data: v}"})
+	code, stdout, stderr := runArguments(t, "", strings.Fields("train own.yaml --boundaries none --encoding latin1 --keep-lines --show")...)
+	require.Zero(t, code, stderr)
+	var shown recipe.Recipe
+	require.NoError(t, yaml.Unmarshal([]byte(stdout), &shown))
+	var corpora []string
+	for _, c := range slices.Concat(shown.Data, shown.Valid.Data) {
+		corpora = append(corpora, fmt.Sprintf("%s %s %s %t", c.Paths, c.Boundaries, c.Encoding, c.KeepLines))
+	}
+	assert.Equal(t, []string{"[a] none latin1 true", "[b] files latin1 true", "[v] none latin1 true"}, corpora)
+}
+
 func TestTrainRefuses(t *testing.T) {
 	inFolderWith(t, map[string]string{
 		"pairs.tsv":    "A lamp.\tEine Lampe.\nA door.\tEine Tür.\n",
+		"pairs.jsonl":  `{"translation": {"en": "A lamp.", "de": "Eine Lampe."}}`,
 		"french.jsonl": `{"from": "en", "to": "fr", "source": "It falls.", "correct": "Il tombe.", "wrong": ["Elle tombe."]}`,
 	})
 	for _, c := range []struct {
@@ -128,6 +142,7 @@ func TestTrainRefuses(t *testing.T) {
 		{"sentence --data missing.tsv -o out", "missing.tsv", exitFailure},
 		{"sentence --data pairs.tsv -o .", "holds files", exitFailure},
 		{"concat-2to2 --data pairs.tsv -o out", "only independent pairs", exitFailure},
+		{"concat-2to2 --data pairs.jsonl -o out", "only independent pairs", exitFailure},
 	} {
 		code, _, stderr := runArguments(t, "", strings.Fields("train --from en --to de --size tiny "+c.args)...)
 		assert.Equal(t, c.code, code, c.args)

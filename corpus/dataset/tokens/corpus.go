@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
@@ -77,6 +78,16 @@ func (c *Corpus) Sentence(i int) Sentence {
 	entry := parseEntry(c.index[i*entryBytes:])
 	middle := start + uint64(entry.sourceLength)
 	return Sentence{c.ids[start:middle:middle], c.ids[middle:entry.end:entry.end], int(entry.preceding)}
+}
+
+// HasContext reports whether any sentence follows another in its document.
+func (c *Corpus) HasContext() bool {
+	for entry := range slices.Chunk(c.index, entryBytes) {
+		if parseEntry(entry).preceding > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // Tokens returns the number of ids on each side.
