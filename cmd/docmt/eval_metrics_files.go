@@ -31,29 +31,11 @@ func (f *metricsFiles) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&f.docs, "docs", "", "a `file` with a document id for each line")
 	flags.StringVar(&f.encoding, "encoding", "", "`encoding` of files that are not UTF-8 and have no byte order mark")
 
-	ref := flags.Lookup("ref")
-	ref.Value = watchedList{ref.Value.(listValue), func() {
+	watchPaths(flags.Lookup("ref"), func(string) {
 		if len(f.references) == 0 {
 			f.beforeRef = flags.NArg()
 		}
-	}}
-	ref.DefValue = ""
-}
-
-type listValue interface {
-	pflag.Value
-	pflag.SliceValue
-}
-
-// watchedList is a repeatable flag that tells when the parser reaches it.
-type watchedList struct {
-	listValue
-	reached func()
-}
-
-func (w watchedList) Set(value string) error {
-	w.reached()
-	return w.listValue.Set(value)
+	})
 }
 
 // takeArguments reads "HYP --ref A B" as two references, and "--ref A HYP" as one.

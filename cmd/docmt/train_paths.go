@@ -22,24 +22,9 @@ type flagUse struct {
 
 func (f *pathFlags) add(name, usage string) {
 	f.set.StringArray(name, nil, usage)
-	flag := f.set.Lookup(name)
-	flag.DefValue = "" // help hides an empty list only for pflag's own types
-	flag.Value = pathFlag{flag.Value, flag.Value.(pflag.SliceValue), func(path string) {
+	watchPaths(f.set.Lookup(name), func(path string) {
 		f.uses = append(f.uses, flagUse{name, path, f.set.NArg()})
-	}}
-}
-
-type pathFlag struct {
-	pflag.Value
-	pflag.SliceValue
-	note func(path string)
-}
-
-func (pathFlag) Type() string { return "PATH..." }
-
-func (p pathFlag) Set(path string) error {
-	p.note(path)
-	return p.Value.Set(path)
+	})
 }
 
 // gather returns each flag's paths. The first of the arguments is the command's own.

@@ -23,11 +23,6 @@ func Plain(text string) []Span {
 	return []Span{{Text: text}}
 }
 
-// Diff marks, in each of two sentences, the words that the other lacks at that place.
-func Diff(a, b string) (markedA, markedB []Span) {
-	return Mark(a, b), Mark(b, a)
-}
-
 // Mark marks the words of text that other lacks at that place.
 func Mark(text, other string) []Span {
 	pieces := piece.FindAllString(text, -1)

@@ -61,7 +61,7 @@ type Example struct {
 // Line is one labelled sentence of an example.
 type Line struct {
 	Label   string
-	Text    []Span // from Plain, Diff or Mark
+	Text    []Span // from Plain or Mark
 	Note    string // at the end of the line, such as a score
 	Verdict Verdict
 }
