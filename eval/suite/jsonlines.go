@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"unicode"
 
@@ -61,5 +62,11 @@ func (s *Suite) addOwnItem(item ownItem) error {
 			return fmt.Errorf("its label %q is neither text nor a number", name)
 		}
 	}
-	return s.addContrast(r, 0, labels)
+	if err := s.addContrast(r, 0, labels); err != nil {
+		return err
+	}
+	if len(s.lastItem().Candidates) == 1 {
+		return errors.New("every wrong translation equals the correct one, so no system could fail it")
+	}
+	return nil
 }

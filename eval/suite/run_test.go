@@ -80,6 +80,13 @@ func TestScoreRefusesBadAnswers(t *testing.T) {
 	assert.ErrorContains(t, err, "translations only")
 }
 
+func TestAnOwnItemNeedsARealDistractor(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "own.jsonl")
+	require.NoError(t, os.WriteFile(path, []byte(`{"source": "It sleeps.", "correct": "Sie schläft.", "wrong": ["Sie schläft. "]}`), 0o600))
+	_, err := Load(path, "")
+	assert.ErrorContains(t, err, "line 1: every wrong translation equals the correct one")
+}
+
 func TestJudgeScores(t *testing.T) {
 	tests := []struct {
 		name, file string
