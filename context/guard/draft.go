@@ -97,6 +97,9 @@ func (d *draft) mask(target string) string {
 
 // restore turns what the model wrote into the translation of the original sentence.
 func (g *guard) restore(d *draft, output string) string {
+	if base, _ := g.target.language.Base(); base.String() == "fr" && d.prefix == "" {
+		output = keepGuillemets(d.text, output)
+	}
 	output, _ = d.restoreSpelling(d.restoreTypography(tightenQuotes(d.text, output)))
 	if d.lowered && d.prefix == "" {
 		output = mapFirstLetter(output, unicode.ToUpper)

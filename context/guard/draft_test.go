@@ -66,6 +66,24 @@ func TestOpeningQuoteHugsItsWord(t *testing.T) {
 	assert.Equal(t, `"Alt?" fragte er.`, bestText(t, guarded(inner, "en", "de"), `"Old?" he asked.`))
 }
 
+func TestFrenchSpeechKeepsItsQuotationMarks(t *testing.T) {
+	tests := []struct{ source, written, want string }{
+		{`"Go."`, "« Pars.", "« Pars. »"},
+		{`"Go."`, "Pars.", "« Pars. »"},
+		{`“Go.`, "Pars.", "« Pars."},
+		{`Go.”`, "Pars.", "Pars. »"},
+		{`"Go," he said, "now."`, "« Pars », dit-il, « vite.", "« Pars », dit-il, « vite. »"},
+		{`He said, "Go."`, "Il dit : « Pars ».", "Il dit : « Pars »."},
+		{`"Go," he said.`, "Il dit : « Pars ».", "Il dit : « Pars »."},
+		{`"Go."`, "- Pars.", "- Pars."},
+		{`Width: 5"`, "Largeur : 5 po", "Largeur : 5 po"},
+	}
+	for _, tt := range tests {
+		inner := phrasebook(map[string]string{tt.source: tt.written})
+		assert.Equal(t, tt.want, bestText(t, guarded(inner, "en", "fr"), tt.source))
+	}
+}
+
 func TestNamesMayChangeScript(t *testing.T) {
 	inner := phrasebook(map[string]string{"Zoe sings.": "Зои поёт."})
 	assert.Equal(t, "Зои поёт.", bestText(t, guarded(inner, "en", "ru"), "Zoë sings."))

@@ -75,6 +75,32 @@ func tightenQuotes(input, output string) string {
 	return looseQuote.ReplaceAllString(output, "$1$2")
 }
 
+const doubleQuotes = `"“”„«»`
+
+var (
+	opensWithQuote  = regexp.MustCompile(`^[` + doubleQuotes + `]`)
+	closesWithQuote = regexp.MustCompile(`[.!?…]\pZ?[` + doubleQuotes + `]$`)
+	doubleQuote     = regexp.MustCompile(`[` + doubleQuotes + `]`)
+)
+
+// keepGuillemets gives French output the quotation marks at the ends of its source, which T5
+// often leaves out. Output that marks speech in some other way stays as it is.
+func keepGuillemets(input, output string) string {
+	if strings.ContainsAny(output, `"“”`) || unicode.Is(unicode.Dash, firstRune(output)) {
+		return output
+	}
+	lacksOne := func() bool {
+		return len(doubleQuote.FindAllString(output, -1)) < len(doubleQuote.FindAllString(input, -1))
+	}
+	if opensWithQuote.MatchString(input) && lacksOne() && !strings.HasPrefix(output, "«") {
+		output = "« " + output
+	}
+	if closesWithQuote.MatchString(input) && lacksOne() && strings.LastIndex(output, "»") <= strings.LastIndex(output, "«") {
+		output += " »"
+	}
+	return output
+}
+
 // visible composes accents and drops layout hints, such as the soft hyphen, which would only
 // break words up.
 func (s side) visible(text string) string {
