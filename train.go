@@ -154,9 +154,14 @@ func (t *training) record(ctx context.Context) error {
 // identity holds what a resumed run must share with its beginning. The rest, such as its length
 // and learning rate, may change.
 func (t *training) identity() (train.Identity, error) {
+	// Stored runs hold these strings, so a new setting must leave them alone at its default.
+	m, v := t.Model, t.Vocabulary
 	identity := train.Identity{
 		"languages": t.From + "-" + t.To, "seed": fmt.Sprint(t.Seed), "base": "",
-		"model": fmt.Sprint(t.Model, t.Adapter.Rank), "vocabulary": fmt.Sprint(t.Vocabulary), "window": fmt.Sprint(t.Window, t.ContextEncoder),
+		"model": fmt.Sprintln(m.Width, m.Heads, m.FeedForward, m.EncoderLayers, m.DecoderLayers,
+			m.Activation, m.PreNorm, m.MaxTokens, t.Adapter.Rank),
+		"vocabulary": fmt.Sprintln(v.Method, v.Size, v.MinLetterCount),
+		"window":     fmt.Sprintln(t.Window.Source, t.Window.Target, t.ContextEncoder),
 	}
 	var err error
 	if t.base != nil {

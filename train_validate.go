@@ -55,18 +55,11 @@ func (t *training) readValidation(ctx context.Context, corpora []weightedCorpus)
 		if !s.Contrastive() {
 			return fmt.Errorf("the suite %s has no candidates to score, so it cannot validate", s.Name)
 		}
-		if !fitsLanguage(s.From, t.From) || !fitsLanguage(s.To, t.To) {
+		if !catalog.Agree(s.From, t.From) || !catalog.Agree(s.To, t.To) {
 			return fmt.Errorf("the suite %s is for %s-%s, and the model for %s-%s", s.Name, s.From, s.To, t.From, t.To)
 		}
 	}
 	return nil
-}
-
-// fitsLanguage reports whether a suite's language, which it may leave unsaid, is the model's.
-func fitsLanguage(ofSuite, ofModel string) bool {
-	a, _ := catalog.Language(ofSuite)
-	b, _ := catalog.Language(ofModel)
-	return ofSuite == "" || a == b
 }
 
 // validationKey changes whenever scores cease to be comparable.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -96,3 +97,11 @@ func ReadLines(path, encodingName string) ([]string, error) {
 
 // IsBlank reports whether a line holds nothing but white space.
 func IsBlank(line string) bool { return strings.TrimSpace(line) == "" }
+
+// TrimBlankEnd drops blank lines from the end, but keeps at least keep lines.
+func TrimBlankEnd(lines []string, keep int) []string {
+	for len(lines) > keep && IsBlank(lines[len(lines)-1]) {
+		lines = lines[:len(lines)-1]
+	}
+	return slices.Clip(lines)
+}

@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
+
+	"docmt/models/catalog"
 )
 
 // Prompt returns the tokens that start the source to ask for a translation from
@@ -44,7 +46,7 @@ func (c *Checkpoint) Prompt(from, to string) ([]int32, error) {
 // Claims reports whether the checkpoint names this direction, or names none.
 func (c *Checkpoint) Claims(from, to string) bool {
 	return len(c.Directions) == 0 ||
-		slices.ContainsFunc(c.Directions, func(d Languages) bool { return sameLanguage(from, d.From) && sameLanguage(to, d.To) })
+		slices.ContainsFunc(c.Directions, func(d Languages) bool { return catalog.Agree(from, d.From) && catalog.Agree(to, d.To) })
 }
 
 func t5Directions(tasks map[string]any) []Languages {
@@ -70,13 +72,6 @@ func marianDirections(dir string) []Languages {
 		return nil
 	}
 	return []Languages{Languages(note)}
-}
-
-// sameLanguage also accepts a language that was not given.
-func sameLanguage(given, own string) bool {
-	a, _ := language.Make(given).Base()
-	b, _ := language.Make(own).Base()
-	return given == "" || a == b
 }
 
 func (c *Checkpoint) languageTag(to string) ([]int32, error) {

@@ -80,8 +80,8 @@ func (a *aligner) segments(text dataset.Text) []string {
 
 // withoutBlankEnd drops blank rows from the end of plain lines, but keeps at least keep lines.
 func withoutBlankEnd(text dataset.Text, keep int) dataset.Text {
-	for text.DocumentIDs == nil && len(text.Segments) > keep && corpus.IsBlank(text.Segments[len(text.Segments)-1]) {
-		text.Segments = text.Segments[:len(text.Segments)-1]
+	if text.DocumentIDs == nil {
+		text.Segments = corpus.TrimBlankEnd(text.Segments, keep)
 	}
 	return text
 }

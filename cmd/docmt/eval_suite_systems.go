@@ -55,17 +55,11 @@ func (e *evalSuite) setUp(s *suite.Suite) (suiteSetup, error) {
 // applyLanguages gives a suite the languages of --from and --to, which must not contradict its own.
 func (e *evalSuite) applyLanguages(s *suite.Suite) error {
 	from, to := cmp.Or(e.system.options.From, s.From), cmp.Or(e.system.options.To, s.To)
-	if contradicts(from, s.From) || contradicts(to, s.To) {
+	if !catalog.Agree(from, s.From) || !catalog.Agree(to, s.To) {
 		return usageError("%s is %s-%s, not %s-%s: leave out --from and --to", s.Name, s.From, s.To, from, to)
 	}
 	s.From, s.To = cmp.Or(s.From, from), cmp.Or(s.To, to)
 	return nil
-}
-
-func contradicts(given, own string) bool {
-	givenBase, _ := catalog.Language(given)
-	ownBase, _ := catalog.Language(own)
-	return own != "" && givenBase != ownBase
 }
 
 func (e *evalSuite) askWith(ctx context.Context, setup suiteSetup, suites []*report.SuiteResults) (err error) {
@@ -107,7 +101,7 @@ func nameSystems(flags *systemFlags, s *suite.Suite) ([]string, error) {
 		return []string{cmp.Or(described[0].Model, "default")}, nil
 	}
 	for i, options := range described {
-		if contradicts(options.From, s.From) || contradicts(options.To, s.To) {
+		if !catalog.Agree(options.From, s.From) || !catalog.Agree(options.To, s.To) {
 			return nil, usageError("%s is for %s-%s, but %s is %s-%s", flags.systems[i], options.From, options.To, s.Name, s.From, s.To)
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"docmt"
+
 	"github.com/spf13/cobra"
 
 	"docmt/models/catalog"
@@ -50,7 +52,7 @@ func execute(ctx context.Context, root *cobra.Command) int {
 	case ctx.Err() != nil:
 		fmt.Fprintln(stderr, "docmt: interrupted")
 		return exitFailure
-	case errors.As(err, new(wrongUsageError)), errors.Is(err, catalog.ErrLanguage):
+	case errors.As(err, new(wrongUsageError)), errors.Is(err, catalog.ErrLanguage), errors.Is(err, docmt.ErrOption):
 		fmt.Fprintf(stderr, "docmt: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
 		return exitUsage
 	default:

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"docmt"
-	"docmt/models/catalog"
 )
 
 // systemFlags are the flags, shared by several commands, that choose a translation system.
@@ -59,9 +58,6 @@ func (f *systemFlags) openAll(ctx context.Context, raw bool) ([]*docmt.Translato
 	var translators []*docmt.Translator
 	for _, options := range all {
 		translator, err := docmt.Open(ctx, options)
-		if errors.Is(err, docmt.ErrOption) || errors.Is(err, catalog.ErrLanguage) {
-			err = asUsageError(err)
-		}
 		if err != nil {
 			for _, opened := range translators {
 				err = errors.Join(err, opened.Close())

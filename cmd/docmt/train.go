@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -48,9 +47,7 @@ The recipes are ` + strings.Join(recipe.Names(), ", ") + `.
 		}
 		options.Bar = progressTerminal(cmd)
 		result, err := docmt.Train(cmd.Context(), options)
-		if errors.Is(err, docmt.ErrOption) {
-			return asUsageError(err)
-		} else if err != nil {
+		if err != nil {
 			return err
 		}
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: the %s weights, at %v\n", options.Output, result.Kept, result.Checkpoint)

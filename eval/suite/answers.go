@@ -55,7 +55,7 @@ func (s *Suite) JudgeScores(name string, scores []float64, maximize bool) (*Resu
 // JudgeTranslations judges another toolkit's translations, one for each source sentence.
 // name stands for the system in the result.
 func (s *Suite) JudgeTranslations(name string, translations []string) (*Result, error) {
-	starts, err := s.firstLines(Generative, func(lines int) bool { return lines == len(trimBlankEnd(translations, lines)) })
+	starts, err := s.firstLines(Generative, func(lines int) bool { return lines == len(corpus.TrimBlankEnd(translations, lines)) })
 	if err != nil {
 		return nil, fmt.Errorf("%s has %d lines, but %w", name, len(translations), err)
 	}

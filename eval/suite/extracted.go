@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"docmt/context/system"
+	"docmt/corpus"
 )
 
 // extractedFiles hold a suite as plain text: a line for each candidate, the true one first, and
@@ -58,7 +59,7 @@ func readContexts(r *reader, path string, count int) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if lines = trimBlankEnd(lines, len(lines)/count*count); len(lines)%count != 0 {
+	if lines = corpus.TrimBlankEnd(lines, len(lines)/count*count); len(lines)%count != 0 {
 		return nil, fmt.Errorf("%s has %d lines, which is not the same number for each of %d sentences", path, len(lines), count)
 	}
 	return lines, nil

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"slices"
 
 	"docmt/corpus"
 )
@@ -54,20 +53,12 @@ func (r *reader) aligned(paths ...string) ([][]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		files[i] = trimBlankEnd(lines, len(files[0]))
+		files[i] = corpus.TrimBlankEnd(lines, len(files[0]))
 		if len(files[i]) != len(files[0]) {
 			return nil, fmt.Errorf("%s has %d lines, but %s has %d", path, len(files[i]), paths[0], len(files[0]))
 		}
 	}
 	return files, nil
-}
-
-// trimBlankEnd drops blank lines from the end, but keeps at least keep lines.
-func trimBlankEnd(lines []string, keep int) []string {
-	for len(lines) > keep && corpus.IsBlank(lines[len(lines)-1]) {
-		lines = lines[:len(lines)-1]
-	}
-	return slices.Clip(lines)
 }
 
 // atLine places an error at the line of a file with the given index.

@@ -215,12 +215,6 @@ func TestTranslationsAreJudgedByTheWordsThatSetCandidatesApart(t *testing.T) {
 	}
 }
 
-func TestPoliteSieDoesNotTranslateIt(t *testing.T) {
-	result, err := fixture(t, "contrapro").JudgeTranslations("f", []string{"Nehmen Sie das.", "Wissen Sie, es ist spät.", "Sie ist spät."})
-	require.NoError(t, err)
-	assert.Equal(t, []Verdict{Neither, Right, Wrong}, verdictsOf(result))
-}
-
 func TestTranslationsAreJudgedBySense(t *testing.T) {
 	tests := []struct {
 		file         string

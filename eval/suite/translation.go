@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,35 +10,18 @@ import (
 // judgeTranslation looks in a translation for the words that set the true candidate apart from
 // each distractor, and for those that set a distractor apart.
 func (item *Item) judgeTranslation(translation string, stemmer stem.Stemmer) Verdict {
-	output := item.words(translation)
+	output := words(translation)
 	if item.senses != nil {
 		return item.senses.judge(output, stemmer)
 	}
-	truth := item.words(item.Candidates[0])
+	truth := words(item.Candidates[0])
 	right, wrong := len(output) > 0, false
 	for _, candidate := range item.Candidates[1:] {
-		distractor := item.words(candidate)
+		distractor := words(candidate)
 		right = right && sidesWith(output, truth, distractor)
 		wrong = wrong || sidesWith(output, distractor, truth)
 	}
 	return verdictOf(right, wrong)
-}
-
-// politeSie matches the German for "you", which only its capital tells from a translation of "it".
-var politeSie = regexp.MustCompile(`(\pL,? )Sie\b`)
-
-// words returns the words of a text that can decide the item.
-func (item *Item) words(text string) []string {
-	if strings.HasPrefix(item.Labels[pronounLabel], "it:") && !item.turnsOnPoliteSie() {
-		text = politeSie.ReplaceAllString(text, "$1")
-	}
-	return words(text)
-}
-
-// turnsOnPoliteSie reports whether the candidates themselves spell the pronoun in question so.
-func (item *Item) turnsOnPoliteSie() bool {
-	count := func(text string) int { return len(politeSie.FindAllString(text, -1)) }
-	return slices.ContainsFunc(item.Candidates, func(c string) bool { return count(c) != count(item.Candidates[0]) })
 }
 
 // sidesWith reports whether output has a word that a has more often than b, and also has it more

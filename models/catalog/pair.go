@@ -26,6 +26,13 @@ func Language(code string) (string, error) {
 	return base.String(), nil
 }
 
+// Agree reports whether two codes name the same language. One that is left unsaid agrees with any.
+func Agree(a, b string) bool {
+	first, _ := Language(a)
+	second, _ := Language(b)
+	return a == "" || b == "" || first == second
+}
+
 // Pair is a direction of translation, in bare language codes.
 type Pair struct{ From, To string }
 
