@@ -40,6 +40,9 @@ linters:
       disable: [float-compare, require-error]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # avo is designed to be dot-imported, so that a generator reads as assembly.
+      - {path: internal/cpu/kernel/gen/, text: dot-imports, linters: [revive]}
 
 formatters:
   enable: [gofmt, goimports]

@@ -138,9 +138,8 @@ func (q *schedule) finish(s *sentence, results []search.Hypothesis) {
 
 	// The sentence's own context may have changed meanwhile. Whichever sentence runs next carries
 	// the check on when it ends.
-	for _, next := range s.document.sentences[s.index:] {
-		if q.start(next) {
-			return
-		}
+	later := s.document.sentences[s.index:]
+	for len(later) > 0 && !q.start(later[0]) {
+		later = later[1:]
 	}
 }
