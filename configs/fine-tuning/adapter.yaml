@@ -1,2 +1,2 @@
 # On top of full.yaml, when only an adapter learns.
-optimizer: {learning_rate: 0.001}
+optimizer: {learning_rate: 0.0004}
