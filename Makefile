@@ -11,6 +11,8 @@ BENCH_VENV := .venv
 CROSS_TARGETS ?= linux/arm64 darwin/arm64 windows/amd64
 
 export CGO_ENABLED ?= 0
+# Property tests repeat themselves. RAPID_SEED=0 draws fresh cases.
+export RAPID_SEED ?= 1
 
 .PHONY: build test test-avx512 lint lint-go lint-python cross generate fuzz bench
 .NOTPARALLEL:
