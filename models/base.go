@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas32"
@@ -23,8 +22,6 @@ import (
 type baseModel struct {
 	*Checkpoint
 	weights map[string]*Weight
-	// verify checks an adapter's base against its checksum, once and only when values are needed.
-	verify func() error
 }
 
 func asBase(c *Checkpoint) (*baseModel, error) {
@@ -98,7 +95,9 @@ func (c *Checkpoint) adapter(rank int) (*Adapter, error) {
 
 // Checksum returns a SHA-256 of the weights' float32 values, in the order of their names. It does
 // not depend on the kind of file that holds them.
-func (c *Checkpoint) Checksum() (string, error) {
+func (c *Checkpoint) Checksum() (string, error) { return c.checksum() }
+
+func (c *Checkpoint) hashWeights() (string, error) {
 	layout, err := asBase(c)
 	if err != nil {
 		return "", err
@@ -157,14 +156,16 @@ func (c *Checkpoint) openBase(ctx context.Context) error {
 	if c.base, err = asBase(base); err != nil {
 		return errors.Join(err, base.Close())
 	}
-	c.base.verify = sync.OnceValue(func() error {
-		checksum, err := base.Checksum()
-		if err == nil && checksum != adapter.Checksum {
-			err = fmt.Errorf("the adapter %s was trained on other weights than %s now has", c.Origin.ID, adapter.Base)
-		}
-		return err
-	})
 	return nil
+}
+
+// verifyBase is left until values are needed, since a converted adapter never reads its base.
+func (c *Checkpoint) verifyBase() error {
+	checksum, err := c.base.Checksum()
+	if err == nil && checksum != c.Config.Adapter.Checksum {
+		err = fmt.Errorf("the adapter %s was trained on other weights than %s now has", c.Origin.ID, c.base.Origin.ID)
+	}
+	return err
 }
 
 // The factors of an adapter are named after the weight that they change.
@@ -179,7 +180,7 @@ func (c *Checkpoint) adaptedValues(w *Weight) ([]float32, error) {
 	if c.base == nil {
 		return nil, fmt.Errorf("the adapter %s was opened without its base", c.Origin.ID)
 	}
-	if err := c.base.verify(); err != nil {
+	if err := c.verifyBase(); err != nil {
 		return nil, err
 	}
 	inherited, err := c.base.inherited(w.Name)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"docmt/corpus/subword"
 	"docmt/models/catalog"
@@ -30,6 +31,8 @@ type Checkpoint struct {
 	names   tensorNames
 	// base is what an adapter changes.
 	base *baseModel
+	// checksum reads every weight, so it does that once.
+	checksum func() (string, error)
 }
 
 // tensorNames says which tensors of a checkpoint, one after the other, make up a weight.
@@ -69,6 +72,7 @@ func OpenCheckpoint(dir string) (*Checkpoint, error) {
 		return nil, fmt.Errorf("%s is not a model folder: %w", dir, err)
 	}
 	c := &Checkpoint{Origin: catalog.Model{ID: dir, Dir: dir}}
+	c.checksum = sync.OnceValues(c.hashWeights)
 	if err := c.openTensors(dir); err != nil {
 		return nil, err
 	}
