@@ -64,3 +64,32 @@ func SpansByBlankLines(lines []string) []Span {
 	}
 	return spans
 }
+
+// Runs returns the runs of sentences that keep accepts, each as a document, so that no sentence
+// gets a context that it did not have. It calls keep once for each sentence, in order.
+func (d Document) Runs(keep func(i int) bool) []Document {
+	var runs []Document
+	start := 0
+	for i := 0; i <= len(d.Source); i++ {
+		if i < len(d.Source) && keep(i) {
+			continue
+		}
+		if start < i {
+			run := Document{ID: d.ID, Source: d.Source[start:i:i]}
+			if d.Target != nil {
+				run.Target = d.Target[start:i:i]
+			}
+			runs = append(runs, run)
+		}
+		start = i + 1
+	}
+	return runs
+}
+
+// Sides returns Source, and Target if there is one.
+func (d Document) Sides() [][]string {
+	if d.Target == nil {
+		return [][]string{d.Source}
+	}
+	return [][]string{d.Source, d.Target}
+}
