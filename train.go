@@ -1,6 +1,7 @@
 package docmt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,11 +11,11 @@ import (
 	"github.com/rs/zerolog"
 
 	"docmt/context/window"
+	"docmt/corpus"
 	"docmt/corpus/subword"
 	"docmt/internal/atomicfile"
 	"docmt/internal/graph"
 	"docmt/models"
-	"docmt/models/catalog"
 	"docmt/models/train"
 	"docmt/models/train/recipe"
 )
@@ -35,10 +36,10 @@ type TrainOptions struct {
 // training is a run whose parts are being assembled.
 type training struct {
 	recipe.Recipe
-	corpora []weightedCorpus
-	valid   validation
-	base    *models.Checkpoint // nil for a new model
-	folder  *train.Folder
+	data   trainingData
+	valid  validation
+	base   *models.Checkpoint // nil for a new model
+	folder *train.Folder
 
 	device    graph.Device
 	tokenizer *subword.Tokenizer
@@ -46,9 +47,29 @@ type training struct {
 	window    *window.Window
 }
 
+// trainingData is what a run learns from.
+type trainingData interface {
+	// identity changes whenever the examples do.
+	identity() (string, error)
+	// eachDocument visits all the text once, for the vocabulary.
+	eachDocument(ctx context.Context, visit func(corpus.Document)) error
+	// openBatches is called once the run has its tokenizer, model and window.
+	openBatches(ctx context.Context) (batchSource, error)
+}
+
+type batchSource interface {
+	train.Batches
+	close(ctx context.Context) error
+}
+
 // Train trains a model, and leaves it in a folder that Open loads. When ctx ends it saves, so
 // that the same call resumes. It logs to the zerolog logger of ctx.
-func Train(ctx context.Context, options TrainOptions) (result train.Result, err error) {
+func Train(ctx context.Context, options TrainOptions) (train.Result, error) {
+	return trainOn(ctx, options, (*training).findData)
+}
+
+// trainOn trains on the data, and validates on the documents, that find sets.
+func trainOn(ctx context.Context, options TrainOptions, find func(*training, context.Context) error) (result train.Result, err error) {
 	t := &training{Recipe: options.Recipe}
 	machine, err := Options{Device: options.Device, Threads: options.Threads}.complete()
 	if err != nil {
@@ -61,7 +82,7 @@ func Train(ctx context.Context, options TrainOptions) (result train.Result, err 
 		return result, err
 	}
 	defer t.device.Close()
-	if err := t.findData(ctx); err != nil {
+	if err := find(t, ctx); err != nil {
 		return result, err
 	}
 	if t.Base != "" {
@@ -86,12 +107,10 @@ func (t *training) check() (err error) {
 	if err := t.Validate(); err != nil {
 		return fmt.Errorf("%w: %w", ErrOption, err)
 	}
-	for _, code := range []string{t.From, t.To} {
-		if _, err := catalog.Language(code); err != nil {
-			return err
-		}
+	if t.LanguageModel {
+		t.From, t.To = "", cmp.Or(t.To, t.From)
 	}
-	return nil
+	return cmp.Or(checkLanguage(t.From), checkLanguage(t.To))
 }
 
 // closeBase lets go of the base's file, which would otherwise count as memory in use.
@@ -124,7 +143,7 @@ func (t *training) run(ctx context.Context, bar io.Writer) (result train.Result,
 	if err != nil {
 		return result, err
 	}
-	batches, err := t.openBatches(ctx)
+	batches, err := t.data.openBatches(ctx)
 	if err != nil {
 		return result, err
 	}
@@ -169,12 +188,15 @@ func (t *training) identity() (train.Identity, error) {
 			return nil, err
 		}
 	}
-	for _, c := range t.corpora {
-		fingerprint, err := c.Fingerprint()
-		if err != nil {
-			return nil, err
-		}
-		identity["data"] += fmt.Sprintf("%s*%v ", fingerprint, c.weight)
+	if t.LanguageModel || t.Reverse > 0 {
+		identity["languages"] += fmt.Sprint(" ", t.LanguageModel, t.Reverse > 0)
 	}
-	return identity, nil
+	if m.Positions == models.Relative {
+		identity["model"] += string(m.Positions)
+	}
+	if t.Optimizer.Method == train.Muon {
+		identity["optimizer"] = string(train.Muon)
+	}
+	identity["data"], err = t.data.identity()
+	return identity, err
 }

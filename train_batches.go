@@ -17,27 +17,29 @@ import (
 	"docmt/corpus/subword"
 	"docmt/models"
 	"docmt/models/train"
+	"docmt/models/train/recipe"
 )
 
 // batches draws sentences from the tokenised corpora, and frames each in the model's window.
 type batches struct {
-	*training
+	recipeData
+	focus   *focus
 	texts   []*tokens.Corpus
 	sampler *sampler.Sampler[models.Example]
 	skipped uint64
 }
 
-func (t *training) openBatches(ctx context.Context) (_ *batches, err error) {
-	b := &batches{training: t}
+func (r recipeData) openBatches(ctx context.Context) (_ batchSource, err error) {
+	b := &batches{recipeData: r, focus: newFocus(r.Focus, r.tokenizer.Target)}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, b.close(ctx))
 		}
 	}()
-	tokenizer := tokens.Tokenizer{Source: t.tokenizer.Source, Target: t.tokenizer.Target, Fingerprint: t.tokenizer.Fingerprint()}
-	options := sampler.Options{Seed: t.Seed, Tokens: t.BatchTokens}
-	for _, c := range t.corpora {
-		text, err := tokens.Load(ctx, t.folder.Path("tokens"), c.Corpus, tokenizer)
+	tokenizer := tokens.Tokenizer{Source: r.tokenizer.Source, Target: r.tokenizer.Target, Fingerprint: r.tokenizer.Fingerprint()}
+	options := sampler.Options{Seed: r.Seed, Tokens: r.BatchTokens}
+	for _, c := range r.corpora {
+		text, err := tokens.Load(ctx, r.folder.Path("tokens"), c.Corpus, tokenizer)
 		if err != nil {
 			return nil, err
 		}
@@ -46,7 +48,7 @@ func (t *training) openBatches(ctx context.Context) (_ *batches, err error) {
 		zerolog.Ctx(ctx).Info().Msgf("%s: %s sentences, %s documents, weight %v",
 			c.Name, humanize.Comma(int64(text.Len())), humanize.Comma(int64(text.Summary().Documents)), c.weight)
 	}
-	if t.window.Reach() > 0 && !slices.ContainsFunc(b.texts, (*tokens.Corpus).HasContext) {
+	if r.window.Reach() > 0 && !slices.ContainsFunc(b.texts, (*tokens.Corpus).HasContext) {
 		return nil, errors.New("the data holds only independent pairs, from which a model cannot learn to use context: " +
 			"mark documents with blank lines, --docs or a doc_id field, give --boundaries files, or train the recipe sentence")
 	}
@@ -55,15 +57,36 @@ func (t *training) openBatches(ctx context.Context) (_ *batches, err error) {
 }
 
 func (b *batches) example(corpus, sentence int, random *rand.Rand) (models.Example, int, bool) {
-	text := b.texts[corpus]
+	text, frames, reversed := b.texts[corpus], b.window, b.reversed(corpus, random)
+	if reversed {
+		frames = frames.WithPrompt(b.model.Config.ReversePrompt)
+	}
 	var pairs []window.Pair
 	for i := sentence - min(text.Sentence(sentence).Preceding, b.window.Reach()); i <= sentence; i++ {
 		s := text.Sentence(i)
+		if reversed || b.LanguageModel {
+			s.Source, s.Target = s.Target, s.Source
+		}
 		pairs = append(pairs, window.Pair{Source: b.resplit(b.tokenizer.Source, s.Source, random), Target: b.resplit(b.tokenizer.Target, s.Target, random)})
 	}
+	current := pairs[len(pairs)-1]
+	if b.corpora[corpus].translated != "" {
+		current.Source = append(b.tag(backTranslated), current.Source...)
+	}
 	noise := window.Noise{SampleContext: b.SampleContext, WordDropout: b.WordDropout}
-	example, ok := b.window.Example(pairs[:len(pairs)-1], pairs[len(pairs)-1], noise, random)
+	example, ok := frames.Example(pairs[:len(pairs)-1], current, noise, random)
+	if b.focus != nil && !b.focus.weigh(&example) && random.Float64() >= b.focus.Others {
+		ok = false
+	}
 	return example, longerSide(example), ok && longerSide(example) <= cmp.Or(b.MaxExampleTokens, b.BatchTokens)
+}
+
+// reversed draws an example's direction. What a machine wrote is never a target.
+func (b *batches) reversed(corpus int, random *rand.Rand) bool {
+	if side := b.corpora[corpus].translated; side != "" {
+		return side == recipe.Target
+	}
+	return b.Reverse > 0 && random.Float64() < b.Reverse
 }
 
 func longerSide(e models.Example) int { return max(e.Source.Len(), len(e.Prefix)+len(e.Target)) }
@@ -95,7 +118,7 @@ func (b *batches) Seek(after json.RawMessage) error {
 }
 
 func (b *batches) close(ctx context.Context) (err error) {
-	if b.skipped > 0 {
+	if b.skipped > 0 && b.Focus.Others == 1 { // otherwise most were passed over on purpose
 		limit := min(b.BatchTokens, b.model.Config.MaxTokens, cmp.Or(b.MaxExampleTokens, b.BatchTokens))
 		zerolog.Ctx(ctx).Info().Msgf("skipped %d examples of more than %d tokens", b.skipped, limit)
 	}

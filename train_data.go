@@ -14,19 +14,28 @@ import (
 // weightedCorpus is visited weight times in an epoch.
 type weightedCorpus struct {
 	*dataset.Corpus
-	weight float64
+	weight     float64
+	translated recipe.Side
+}
+
+// recipeData is the corpora that a recipe lists.
+type recipeData struct {
+	*training
+	corpora []weightedCorpus
 }
 
 // findData finds the training corpora, and reads what validation needs.
-func (t *training) findData(ctx context.Context) (err error) {
-	if t.corpora, err = t.findCorpora(ctx, t.Data); err != nil {
+func (t *training) findData(ctx context.Context) error {
+	corpora, err := t.findCorpora(ctx, t.Data)
+	if err != nil {
 		return err
 	}
+	t.data = recipeData{t, corpora}
 	heldOut, err := t.findCorpora(ctx, t.Valid.Data)
 	if err != nil {
 		return err
 	}
-	if err := refuseRepeats(slices.Concat(t.corpora, heldOut)); err != nil {
+	if err := refuseRepeats(slices.Concat(corpora, heldOut)); err != nil {
 		return err
 	}
 	return t.readValidation(ctx, heldOut)
@@ -38,6 +47,9 @@ func (t *training) findCorpora(ctx context.Context, entries []recipe.Corpus) ([]
 		options := dataset.Options{
 			From: t.From, To: t.To, Encoding: entry.Encoding, DocumentIDs: string(entry.Docs), Boundaries: entry.Boundaries, KeepLines: entry.KeepLines,
 		}
+		if t.LanguageModel {
+			options.From, options.To = t.To, ""
+		}
 		if err := options.Validate(); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrOption, err)
 		}
@@ -46,7 +58,7 @@ func (t *training) findCorpora(ctx context.Context, entries []recipe.Corpus) ([]
 			return nil, err
 		}
 		for _, c := range found {
-			all = append(all, weightedCorpus{c, entry.Visits()})
+			all = append(all, weightedCorpus{c, entry.Visits(), entry.Translated})
 		}
 	}
 	return all, nil
@@ -71,10 +83,28 @@ func refuseRepeats(corpora []weightedCorpus) error {
 	return nil
 }
 
-// eachDocument visits all the training text once, whatever its weights.
-func (t *training) eachDocument(ctx context.Context, visit func(corpus.Document)) error {
-	for _, c := range t.corpora {
-		if _, err := c.Read(ctx, func(d corpus.Document) error { visit(d); return nil }); err != nil {
+func (r recipeData) identity() (identity string, err error) {
+	for _, c := range r.corpora {
+		fingerprint, err := c.Fingerprint()
+		if err != nil {
+			return "", err
+		}
+		identity += fmt.Sprintf("%s*%v%s ", fingerprint, c.weight, c.translated)
+	}
+	return identity, nil
+}
+
+// sided makes monolingual text, which is read as a source, the target of empty sources.
+func (t *training) sided(d corpus.Document) corpus.Document {
+	if t.LanguageModel {
+		d.Source, d.Target = make([]string, len(d.Source)), d.Source
+	}
+	return d
+}
+
+func (r recipeData) eachDocument(ctx context.Context, visit func(corpus.Document)) error {
+	for _, c := range r.corpora {
+		if _, err := c.Read(ctx, func(d corpus.Document) error { visit(r.sided(d)); return nil }); err != nil {
 			return err
 		}
 	}

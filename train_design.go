@@ -11,6 +11,7 @@ import (
 	"docmt/corpus"
 	"docmt/corpus/subword"
 	"docmt/models"
+	"docmt/models/train/recipe"
 )
 
 // design sets the tokenizer, and returns the options of the model to train.
@@ -60,7 +61,42 @@ func (t *training) designNew(ctx context.Context) (config models.Config, err err
 	}
 	config = models.NewConfig(m.Width, stack(m.EncoderLayers), stack(m.DecoderLayers), t.tokenizer)
 	config.Activation, config.PreNorm, config.MaxTokens, config.Languages = m.Activation, m.PreNorm, m.MaxTokens, t.languages()
+	if config.Positions = m.Positions; m.Positions == models.Relative {
+		config.RelativeBuckets, config.RelativeDistance = relativeBuckets, relativeDistance
+	}
+	if t.LanguageModel {
+		config.Encoder = models.StackConfig{}
+	}
+	if t.Reverse > 0 {
+		config.Prompt, config.ReversePrompt = t.tag(languageTag(t.To)), t.tag(languageTag(t.From))
+	}
 	return config, nil
+}
+
+// These are T5's.
+const relativeBuckets, relativeDistance = 32, 128
+
+// backTranslated starts a source that a machine wrote, so that the model does not take its
+// manner for that of real text (Caswell et al., 2019).
+const backTranslated = "<back-translated>"
+
+// languageTag starts a source to ask for a language.
+func languageTag(language string) string { return ">>" + language + "<<" }
+
+// tag returns a reserved piece as tokens: none if the vocabulary lacks it.
+func (t *training) tag(piece string) []int32 {
+	if id, ok := t.tokenizer.Source.ID(piece); ok {
+		return []int32{id}
+	}
+	return nil
+}
+
+// backTranslationTags returns the piece that the data needs, if it does.
+func (t *training) backTranslationTags() []string {
+	if slices.ContainsFunc(t.Data, func(c recipe.Corpus) bool { return c.Translated != "" }) {
+		return []string{backTranslated}
+	}
+	return nil
 }
 
 // newTokenizer learns a vocabulary once for each run. It always has the separator, so that a
@@ -70,14 +106,16 @@ func (t *training) newTokenizer(ctx context.Context) (*subword.Tokenizer, error)
 	if t.folder.Resumed() {
 		return subword.Load(dir)
 	}
-	learner, err := subword.NewLearner(subword.LearnOptions{
-		Method: t.Vocabulary.Method, Size: t.Vocabulary.Size, Reserved: []string{subword.Separator},
-	})
+	reserved := append([]string{subword.Separator}, t.backTranslationTags()...)
+	if t.Reverse > 0 {
+		reserved = append(reserved, languageTag(t.From), languageTag(t.To))
+	}
+	learner, err := subword.NewLearner(subword.LearnOptions{Method: t.Vocabulary.Method, Size: t.Vocabulary.Size, Reserved: reserved})
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrOption, err)
 	}
 	zerolog.Ctx(ctx).Info().Msg("learning the vocabulary")
-	err = t.eachDocument(ctx, func(d corpus.Document) {
+	err = t.data.eachDocument(ctx, func(d corpus.Document) {
 		for _, sentence := range slices.Concat(d.Source, d.Target) {
 			learner.Add(sentence)
 		}
@@ -96,9 +134,12 @@ func (t *training) newTokenizer(ctx context.Context) (*subword.Tokenizer, error)
 }
 
 func (t *training) designFineTune(ctx context.Context) (config models.Config, err error) {
-	var added subword.Extension
+	if t.LanguageModel != t.base.Config.IsLanguageModel() {
+		return config, fmt.Errorf("%w: a language model cannot start from a translation model, nor the other way round", ErrOption)
+	}
+	added := subword.Extension{Reserved: t.backTranslationTags()}
 	if max(t.Window.Source, t.Window.Target) > 1 {
-		added.Reserved = []string{subword.Separator}
+		added.Reserved = append(added.Reserved, subword.Separator)
 	}
 	if added.Letters, err = t.missingLetters(ctx); err != nil {
 		return config, err
@@ -106,8 +147,13 @@ func (t *training) designFineTune(ctx context.Context) (config models.Config, er
 	if len(added.Letters) > 0 {
 		zerolog.Ctx(ctx).Info().Msgf("adding %d letters that the base lacks: %.80s", len(added.Letters), string(added.Letters))
 	}
-	config, t.tokenizer, err = t.base.Derive(t.languages(), added, t.Adapter.Rank)
-	return config, err
+	if config, t.tokenizer, err = t.base.Derive(t.languages(), added, t.Adapter.Rank); err != nil || t.Reverse == 0 {
+		return config, err
+	}
+	if config.ReversePrompt, err = t.base.Prompt(t.To, t.From); err != nil || slices.Equal(config.ReversePrompt, config.Prompt) {
+		return config, fmt.Errorf("%w: reverse needs a base that can be asked for either direction, and %s cannot", ErrOption, t.Base)
+	}
+	return config, nil
 }
 
 // missingLetters returns the letters that either side of the data needs and the base lacks.
@@ -118,7 +164,7 @@ func (t *training) missingLetters(ctx context.Context) (letters []rune, err erro
 	add := func(vocabulary *subword.Vocabulary, side func(corpus.Document) []string) {
 		sentences := func(yield func(string) bool) {
 			if err == nil {
-				err = t.eachDocument(ctx, func(d corpus.Document) {
+				err = t.data.eachDocument(ctx, func(d corpus.Document) {
 					for _, sentence := range side(d) {
 						yield(sentence) // MissingLetters reads to the end
 					}

@@ -33,6 +33,7 @@ func (t *training) readValidation(ctx context.Context, corpora []weightedCorpus)
 	for _, c := range corpora {
 		room := max(1, t.Valid.Sentences/len(corpora))
 		_, err := c.Read(ctx, func(d corpus.Document) error {
+			d = t.sided(d)
 			taken := min(room, len(d.Source))
 			t.valid.documents = append(t.valid.documents, corpus.Document{Source: d.Source[:taken], Target: d.Target[:taken]})
 			if room -= taken; room == 0 {
@@ -83,7 +84,7 @@ func (t *training) validators(ctx context.Context) ([]train.Validator, error) {
 			return nil, errors.New("no sentence of the validation data is short enough for the model")
 		}
 		all = append(all, train.ValidationLoss(t.device, t.model, batches))
-		if t.Valid.BLEU {
+		if t.Valid.BLEU && !t.LanguageModel {
 			all = append(all, t.systemValidator("bleu", t.bleu(documents)))
 		}
 	}

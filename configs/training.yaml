@@ -4,6 +4,8 @@
 from: ""
 to: ""
 data: []
+language_model: false
+reverse: 0
 base: ""
 size: small
 
@@ -15,6 +17,7 @@ model:
   encoder_layers: 0
   decoder_layers: 0
   activation: relu
+  positions: sinusoidal
   pre_norm: false
   max_tokens: 512
 vocabulary:
@@ -35,6 +38,10 @@ max_example_tokens: 0
 sample_context: 0.5
 word_dropout: 0.1
 subword_dropout: 0
+focus:
+  words: []
+  loss: 1
+  others: 1
 
 # The loss
 context_loss: 0.01
@@ -47,6 +54,7 @@ steps: 0
 seed: 1
 accumulate: 1
 optimizer:
+  method: adamw
   learning_rate: 0.0005
   schedule: linear
   warmup: 4000

@@ -63,7 +63,7 @@ func (c *Checkpoint) Derive(languages Languages, added subword.Extension, rank i
 	if err != nil {
 		return config, nil, fmt.Errorf("%s: %w", c.Origin.ID, err)
 	}
-	config.Family, config.Languages, config.Prompt, config.Adapter = Native, languages, prompt, nil
+	config.Family, config.Languages, config.Prompt, config.ReversePrompt, config.Adapter = Native, languages, prompt, nil, nil
 	added.FirstID = max(config.Encoder.Vocabulary, config.Decoder.Vocabulary)
 	tokenizer, err := c.Tokenizer.Extend(added)
 	if err != nil {
@@ -74,6 +74,9 @@ func (c *Checkpoint) Derive(languages Languages, added subword.Extension, rank i
 	if config.SharedEmbedding {
 		config.Encoder.Vocabulary = max(config.Encoder.Vocabulary, config.Decoder.Vocabulary)
 		config.Decoder.Vocabulary = config.Encoder.Vocabulary
+	}
+	if c.Config.IsLanguageModel() {
+		config.Encoder = StackConfig{}
 	}
 	if rank > 0 {
 		config.Adapter, err = c.adapter(rank)

@@ -17,6 +17,8 @@ type Example struct {
 	Source Source
 	// Prefix is the target's context. Target follows it, and ends with the end token.
 	Prefix, Target []int32
+	// Weights, unless it is nil, multiplies the loss of each token of Prefix and Target.
+	Weights []float32
 }
 
 // Sources are the inputs that describe a packed batch of sources.
@@ -34,6 +36,9 @@ func (m *Transformer) NewSources(g *graph.Graph) *Sources {
 
 // Add appends a source, and returns its rows in each of the memories that Encode gives.
 func (s *Sources) Add(source Source) [][]int32 {
+	if s.config.IsLanguageModel() {
+		return nil
+	}
 	rows := [][]int32{s.current.Add(source.Tokens, nil)}
 	switch s.config.ContextEncoder {
 	case Joined:

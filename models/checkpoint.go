@@ -124,7 +124,8 @@ func (c *Checkpoint) loadTokenizer(dir string) (err error) {
 	if c.Tokenizer, err = subword.Load(dir); err != nil {
 		return err
 	}
-	if c.Tokenizer.Source.Size() > c.Config.Encoder.Vocabulary || c.Tokenizer.Target.Size() > c.Config.Decoder.Vocabulary {
+	if !c.Config.IsLanguageModel() && c.Tokenizer.Source.Size() > c.Config.Encoder.Vocabulary ||
+		c.Tokenizer.Target.Size() > c.Config.Decoder.Vocabulary {
 		return fmt.Errorf("%s: the tokenizer has more pieces than the model has embeddings", dir)
 	}
 	if c.Config.Masked == c.Tokenizer.Target.EOS() {

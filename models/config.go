@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"docmt/corpus/subword"
 	"docmt/internal/graph"
@@ -45,13 +46,16 @@ const (
 	Gated ContextEncoder = "gated"
 )
 
-// Languages is the one direction that a model translates in.
+// Languages is a direction of translation. A language model has only To.
 type Languages struct {
 	From string `json:"from"`
 	To   string `json:"to"`
 }
 
-func (l Languages) String() string { return l.From + "-" + l.To }
+func (l Languages) String() string { return strings.TrimPrefix(l.From+"-"+l.To, "-") }
+
+// Reversed returns the other direction.
+func (l Languages) Reversed() Languages { return Languages{From: l.To, To: l.From} }
 
 // Adapter marks a model as a low-rank change to a base model.
 type Adapter struct {
@@ -78,7 +82,7 @@ const (
 type Config struct {
 	Family  Family      `json:"model_type"`
 	Width   int         `json:"width"`
-	Encoder StackConfig `json:"encoder"`
+	Encoder StackConfig `json:"encoder,omitzero"`
 	Decoder StackConfig `json:"decoder"`
 
 	Activation graph.Activation `json:"activation"`
@@ -111,10 +115,12 @@ type Config struct {
 
 	Window         Window         `json:"window"`
 	ContextEncoder ContextEncoder `json:"context_encoder,omitempty"`
-	// A model with Languages has Prompt at the start of its source.
-	Languages Languages `json:"languages,omitzero"`
-	Prompt    []int32   `json:"prompt,omitempty"`
-	Adapter   *Adapter  `json:"adapter,omitempty"`
+	// A model with Languages has Prompt at the start of its source. One with a ReversePrompt
+	// translates the other way too.
+	Languages     Languages `json:"languages,omitzero"`
+	Prompt        []int32   `json:"prompt,omitempty"`
+	ReversePrompt []int32   `json:"reverse_prompt,omitempty"`
+	Adapter       *Adapter  `json:"adapter,omitempty"`
 }
 
 // NewConfig returns the options of a new sentence model in the layout of OPUS-MT: post-norm,
@@ -129,6 +135,9 @@ func NewConfig(width int, encoder, decoder StackConfig, tokenizer *subword.Token
 		Start: tokenizer.Target.Pad(), Masked: tokenizer.Target.Pad(), Window: Window{1, 1},
 	}
 }
+
+// IsLanguageModel reports whether the model has no encoder, and so only continues a text.
+func (c *Config) IsLanguageModel() bool { return c.Encoder == StackConfig{} }
 
 // StackConfig holds the sizes of an encoder or a decoder.
 type StackConfig struct {
@@ -158,7 +167,11 @@ func (c *Config) Validate() error {
 	if c.Adapter != nil {
 		sizes = append(sizes, size{"adapter's rank", c.Adapter.Rank, c.Width})
 	}
-	for _, s := range []StackConfig{c.Encoder, c.Decoder} {
+	stacks := []StackConfig{c.Decoder}
+	if !c.IsLanguageModel() {
+		stacks = append(stacks, c.Encoder)
+	}
+	for _, s := range stacks {
 		sizes = append(sizes, size{"vocabulary size", s.Vocabulary, maxVocabulary}, size{"number of layers", s.Layers, maxLayers},
 			size{"number of heads", s.Heads, maxLayers}, size{"head size", s.HeadSize, maxWidth}, size{"feed-forward width", s.FeedForward, maxWidth})
 	}
@@ -186,13 +199,15 @@ func (c *Config) validateOptions() error {
 		return fmt.Errorf("the context encoder %q is neither %s nor %s", c.ContextEncoder, Hierarchical, Gated)
 	case c.ContextEncoder != Joined && c.Window.Source < 2:
 		return errors.New("a context encoder needs a source window of at least 2")
-	case slices.ContainsFunc(c.Prompt, func(id int32) bool { return id < 0 || int(id) >= c.Encoder.Vocabulary }):
+	case slices.ContainsFunc(slices.Concat(c.Prompt, c.ReversePrompt), func(id int32) bool { return id < 0 || int(id) >= c.Encoder.Vocabulary }):
 		return errors.New("the prompt is outside the vocabulary")
 	case c.Positions != Relative && c.Positions != Sinusoidal:
 		return fmt.Errorf("positions %q are neither %s nor %s", c.Positions, Sinusoidal, Relative)
 	case c.Start < 0 || c.Start >= tokens || c.Masked < graph.NoToken || c.Masked >= tokens:
 		return errors.New("the start or padding token is outside the vocabulary")
-	case c.SharedEmbedding && c.Encoder.Vocabulary != c.Decoder.Vocabulary:
+	case c.IsLanguageModel() && c.Window.Source > 1:
+		return errors.New("a language model has no source, so its source window must be 1")
+	case c.SharedEmbedding && !c.IsLanguageModel() && c.Encoder.Vocabulary != c.Decoder.Vocabulary:
 		return errors.New("the embedding is shared, but the vocabularies differ in size")
 	}
 	return nil

@@ -35,6 +35,9 @@ func (c *Checkpoint) describeNative(data []byte) error {
 	if own := c.Config.Languages; own != (Languages{}) {
 		c.Directions = []Languages{own}
 	}
+	if c.Config.ReversePrompt != nil {
+		c.Directions = append(c.Directions, c.Config.Languages.Reversed())
+	}
 	return nil
 }
 

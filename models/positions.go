@@ -42,3 +42,23 @@ func distanceBuckets(buckets, farthest int, causal bool) []int32 {
 	}
 	return table
 }
+
+// preferNear returns first biases, by bucket and head, that spare a new model from learning what
+// a neighbour is. The heads look from next door to far away; an encoder's take left and right in turn.
+func preferNear(buckets, heads int, causal bool) []float32 {
+	const sharpest, bluntest = 1.5, 1.5 / 256
+	sides := 2
+	if causal {
+		sides = 1
+	}
+	biases := make([]float32, buckets*heads)
+	for i := range biases {
+		bucket, head := i/heads, i%heads
+		side, distance := bucket/(buckets/sides), math.Abs(float64(bucket%(buckets/sides)-1))
+		if side != head%sides {
+			distance += 2
+		}
+		biases[i] = float32(-distance * sharpest * math.Pow(bluntest/sharpest, float64(head-head%sides)/float64(heads)))
+	}
+	return biases
+}

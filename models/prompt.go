@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,11 +20,8 @@ import (
 // Prompt returns the tokens that start the source to ask for a translation from
 // one language into another: T5's task prefix, or the tag of a Marian model with several targets.
 func (c *Checkpoint) Prompt(from, to string) ([]int32, error) {
-	if own := c.Config.Languages; own != (Languages{}) {
-		if !c.Claims(from, to) {
-			return nil, fmt.Errorf("the model translates only from %s to %s", own.From, own.To)
-		}
-		return c.Config.Prompt, nil
+	if c.Config.Languages != (Languages{}) {
+		return c.ownPrompt(from, to)
 	}
 	if c.Config.Family != T5 {
 		return c.languageTag(to)
@@ -43,10 +41,40 @@ func (c *Checkpoint) Prompt(from, to string) ([]int32, error) {
 	return c.Tokenizer.Source.Encode(fmt.Sprintf("translate %s to %s:", names...)), nil
 }
 
+func (c *Checkpoint) ownPrompt(from, to string) ([]int32, error) {
+	switch own := c.Config.Languages; {
+	case own.agree(from, to):
+		return c.Config.Prompt, nil
+	case c.Claims(from, to):
+		return c.Config.ReversePrompt, nil
+	case c.Config.IsLanguageModel():
+		return nil, fmt.Errorf("the language model knows only %s", own.To)
+	case c.Config.ReversePrompt != nil:
+		return nil, fmt.Errorf("the model translates only between %s and %s", own.From, own.To)
+	default:
+		return nil, fmt.Errorf("the model translates only from %s to %s", own.From, own.To)
+	}
+}
+
+func (l Languages) agree(from, to string) bool {
+	return catalog.Agree(from, l.From) && catalog.Agree(to, l.To)
+}
+
+// Complete fills in a language that is left unsaid, from the first direction that fits.
+// A model that was not trained by docmt must have only one.
+func (c *Checkpoint) Complete(from, to string) Languages {
+	for _, d := range c.Directions {
+		if len(c.Directions) == 1 || c.Config.Family == Native && d.agree(from, to) {
+			return Languages{From: cmp.Or(from, d.From), To: cmp.Or(to, d.To)}
+		}
+	}
+	return Languages{From: from, To: to}
+}
+
 // Claims reports whether the checkpoint names this direction, or names none.
 func (c *Checkpoint) Claims(from, to string) bool {
 	return len(c.Directions) == 0 ||
-		slices.ContainsFunc(c.Directions, func(d Languages) bool { return catalog.Agree(from, d.From) && catalog.Agree(to, d.To) })
+		slices.ContainsFunc(c.Directions, func(d Languages) bool { return d.agree(from, to) })
 }
 
 func t5Directions(tasks map[string]any) []Languages {

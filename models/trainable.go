@@ -221,6 +221,8 @@ func (s *starter) fresh(w *Weight) []float32 {
 		magnitude := s.magnitudes[strings.TrimSuffix(w.Name, reduceSuffix)]
 		normal(float64(magnitude))
 		w.LearningScale = magnitude / usualMagnitude
+	case DistanceBias:
+		values, w.LearningScale = preferNear(w.Rows, w.Width, &w.Param == s.model.Decoder.BucketBias), 1/(2*usualMagnitude)
 	case Gain:
 		for i := range values {
 			values[i] = 1

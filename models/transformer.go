@@ -4,7 +4,7 @@ import (
 	"docmt/internal/graph"
 )
 
-// Transformer is an encoder-decoder model. Training, scoring and search all build their graphs
+// Transformer is an encoder-decoder model or, with an empty encoder, a language model. Training, scoring and search all build their graphs
 // from its methods.
 type Transformer struct {
 	Config           Config
@@ -27,7 +27,7 @@ type Stack struct {
 	FinalNorm                      Norm // with pre-norm only
 }
 
-// Layer is one block of a stack. Only a decoder's has Cross.
+// Layer is one block of a stack. Only the decoder of a translation model has Cross.
 type Layer struct {
 	Self, Cross *AttentionSublayer
 	FeedForward FeedForward
@@ -81,8 +81,11 @@ type Memory struct {
 }
 
 // Encode returns the keys and values that each decoder layer takes from the source and then, in
-// a hierarchical model, from the context.
+// a hierarchical model, from the context. A language model has none.
 func (m *Transformer) Encode(pass Pass, sources *Sources) [][]*graph.Node {
+	if m.Config.IsLanguageModel() {
+		return nil
+	}
 	f := forward{Pass: pass, config: &m.Config}
 	var context *graph.Node
 	if m.Context != nil {
@@ -113,7 +116,10 @@ func (s *Stack) project(encoded *graph.Node, attention func(Layer) *Attention) [
 // in the order of Encode. With a cache, the target's layout lists slots of the cache; without
 // one, rows of the target itself.
 func (m *Transformer) Decode(pass Pass, target *Sequences, memories []Memory, cache Cache) *graph.Node {
-	f := forward{Pass: pass, config: &m.Config, source: memories[0], context: memories[len(memories)-1], cache: cache}
+	f := forward{Pass: pass, config: &m.Config, cache: cache}
+	if len(memories) > 0 {
+		f.source, f.context = memories[0], memories[len(memories)-1]
+	}
 	return graph.Scale(f.stack(&m.Decoder, target), m.Config.OutputScale)
 }
 

@@ -16,6 +16,8 @@ const (
 	Embedding
 	Gain
 	Bias
+	// DistanceBias is added to attention scores, by the distance between query and key.
+	DistanceBias
 	// Opening lets a context encoder's result in: see ContextAttention.
 	Opening
 	// Reduction and Expansion are the two factors of an adapter.
@@ -44,7 +46,9 @@ func NewTransformer(config Config) (*Transformer, error) {
 		return nil, err
 	}
 	m := &Transformer{Config: config}
-	m.Encoder = m.newStack("encoder", config.Encoder, false)
+	if !config.IsLanguageModel() {
+		m.Encoder = m.newStack("encoder", config.Encoder, false)
+	}
 	m.Decoder = m.newStack("decoder", config.Decoder, true)
 	m.addContextEncoder()
 	m.Output = &Linear{Weight: m.Decoder.Embedding}
@@ -72,14 +76,14 @@ func (m *Transformer) newConstant(name string, shape graph.Tensor, compute func(
 func (m *Transformer) newStack(name string, size StackConfig, decoder bool) Stack {
 	c := &m.Config
 	s := Stack{Embedding: m.Encoder.Embedding, Sinusoids: m.Encoder.Sinusoids}
-	if !decoder || !c.SharedEmbedding {
+	if s.Embedding == nil || !c.SharedEmbedding {
 		s.Embedding = m.newWeight(name+".embedding", Embedding, size.Vocabulary, c.Width)
 	}
 	if c.Positions == Relative {
-		s.BucketBias = m.newWeight(name+".bucket_bias", Bias, c.RelativeBuckets, size.Heads)
+		s.BucketBias = m.newWeight(name+".bucket_bias", DistanceBias, c.RelativeBuckets, size.Heads)
 		s.Buckets = m.newConstant(name+".buckets", graph.Tensor{Type: graph.Int32, Rows: 2*c.RelativeDistance + 1, Width: 1},
 			func() []byte { return graph.Bytes(distanceBuckets(c.RelativeBuckets, c.RelativeDistance, decoder)) })
-	} else if !decoder {
+	} else if s.Sinusoids == nil {
 		s.Sinusoids = m.newConstant("sinusoids", graph.Tensor{Rows: c.MaxTokens, Width: c.Width},
 			func() []byte { return graph.Bytes(sinusoids(c.MaxTokens, c.Width)) })
 	}
@@ -96,7 +100,7 @@ func (m *Transformer) addLayers(s *Stack, name string, size StackConfig, decoder
 	}
 	for i := len(s.Layers); i < size.Layers; i++ {
 		layer := Layer{Self: sublayer(layerName(name, i)+"self", decoder)}
-		if decoder {
+		if decoder && !m.Config.IsLanguageModel() {
 			layer.Cross = sublayer(layerName(name, i)+"cross", false)
 		}
 		layer.FeedForward = m.newFeedForward(layerName(name, i)+"feed_forward", size.FeedForward)

@@ -34,6 +34,7 @@ func addRecipeFlags(cmd *cobra.Command) *recipeFlags {
 	f.paths.add("valid-suite", "development suites, on which each checkpoint's accuracy is measured")
 	f.set.String("from", "", "source `language`, such as en")
 	f.set.String("to", "", "target `language`, such as de")
+	f.set.String("lang", "", "`language` of the text, for document-lm")
 	f.set.String("base", "", "`model` to fine-tune: a folder or a hub id")
 	f.set.String("size", "", "`size` of a new model: tiny, small (the default), base or big")
 	f.set.Int("steps", 0, "length of the run in steps, in place of --epochs")
@@ -46,6 +47,7 @@ func addRecipeFlags(cmd *cobra.Command) *recipeFlags {
 	f.set.BoolVar(&f.reading.KeepLines, "keep-lines", false, "do not split lines into sentences")
 	f.set.StringVar(&f.reading.Encoding, "encoding", "", "`encoding` of corpora that are not UTF-8")
 	cmd.MarkFlagsMutuallyExclusive("steps", "epochs")
+	cmd.MarkFlagsMutuallyExclusive("lang", "to")
 	cmd.MarkFlagsMutuallyExclusive("base", "size")
 	return f
 }
@@ -59,6 +61,9 @@ func (f *recipeFlags) load(args []string) (recipe.Recipe, error) {
 	var settings []string
 	if f.set.Changed("epochs") {
 		settings = []string{"steps=0"}
+	}
+	if lang := f.set.Lookup("lang"); lang.Changed {
+		settings = append(settings, "to="+lang.Value.String())
 	}
 	for _, name := range settingFlags {
 		if flag := f.set.Lookup(name); flag.Changed {

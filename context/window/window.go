@@ -20,7 +20,9 @@ type Pair struct {
 type Window struct {
 	size models.Window
 	// apart sends the earlier source sentences to a context encoder.
-	apart          bool
+	apart bool
+	// sourceless is for a language model.
+	sourceless     bool
 	prompt         []int32
 	maxTokens      int
 	source, target marks
@@ -37,7 +39,10 @@ func New(config models.Config, tokenizer *subword.Tokenizer) (*Window, error) {
 	var inSource, inTarget bool
 	w.source, inSource = marksOf(tokenizer.Source)
 	w.target, inTarget = marksOf(tokenizer.Target)
-	if w.Reach() > 0 && (!inSource || !inTarget) {
+	if w.sourceless = config.IsLanguageModel(); w.sourceless {
+		// Every sentence of a text ends alike, so all of a window's are learnt as they are scored.
+		w.target.separator = w.target.end
+	} else if w.Reach() > 0 && (!inSource || !inTarget) {
 		return nil, errors.New("a model with context needs the piece " + subword.Separator + " in its vocabulary")
 	}
 	return w, nil
@@ -48,6 +53,13 @@ func marksOf(vocabulary *subword.Vocabulary) (m marks, hasSeparator bool) {
 	return marks{separator, vocabulary.EOS(), vocabulary.Unknown()}, ok
 }
 
+// WithPrompt returns the same window for a source that starts with another prompt.
+func (w *Window) WithPrompt(prompt []int32) *Window {
+	other := *w
+	other.prompt = prompt
+	return &other
+}
+
 // Reach is the number of earlier sentences that the window can use.
 func (w *Window) Reach() int { return max(w.size.Source, w.size.Target) - 1 }
 
@@ -56,7 +68,7 @@ func (w *Window) TargetReach() int { return w.size.Target - 1 }
 
 // Unwritable returns the tokens that are never part of one sentence's translation.
 func (w *Window) Unwritable() []int32 {
-	if w.Reach() == 0 {
+	if w.Reach() == 0 || w.sourceless {
 		return nil
 	}
 	return []int32{w.target.separator}
@@ -69,6 +81,9 @@ const contextTokens = 256
 // Frame returns the encoders' input for a sentence, and the prefix that its translation follows.
 // context holds the sentences before it, oldest first; those that do not fit are left out whole.
 func (w *Window) Frame(context []Pair, sentence []int32) (source models.Source, prefix []int32) {
+	if w.sourceless {
+		sentence = nil
+	}
 	context = w.fitting(context, len(sentence))
 	var earlier []int32
 	for _, pair := range last(context, w.size.Source-1) {
@@ -76,6 +91,9 @@ func (w *Window) Frame(context []Pair, sentence []int32) (source models.Source, 
 	}
 	for _, pair := range last(context, w.size.Target-1) {
 		prefix = append(append(prefix, pair.Target...), w.target.separator)
+	}
+	if w.sourceless {
+		return source, prefix
 	}
 	end := []int32{w.source.end}
 	if w.apart {

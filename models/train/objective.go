@@ -91,6 +91,9 @@ func (o *objective) add(example models.Example) tally {
 		if i < len(example.Prefix) {
 			weight = o.contextLoss
 		}
+		if example.Weights != nil {
+			weight *= example.Weights[i]
+		}
 		if weight > 0 {
 			o.rows.Append(rows[i])
 			o.targets.Append(target)

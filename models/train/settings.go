@@ -23,8 +23,18 @@ type Settings struct {
 	Checkpoints Checkpoints `yaml:"checkpoints"`
 }
 
-// Optimizer holds the settings of AdamW.
+// Method is how weights follow their gradients.
+type Method string
+
+// Muon moves the layers' matrices, and leaves the other weights to AdamW.
+const (
+	AdamW Method = "adamw"
+	Muon  Method = "muon"
+)
+
+// Optimizer holds the settings of the optimiser. The betas and epsilon are AdamW's.
 type Optimizer struct {
+	Method       Method   `yaml:"method"`
 	LearningRate float64  `yaml:"learning_rate"`
 	Schedule     Schedule `yaml:"schedule"`
 	// Warmup is in steps.
@@ -73,6 +83,7 @@ func (s Settings) Validate() error {
 		Within("dropout", s.Dropout, 0, almostOne),
 		Within("label_smoothing", s.LabelSmoothing, 0, almostOne),
 		Within("context_loss", s.ContextLoss, 0, 1),
+		OneOf("optimizer.method", cmp.Or(o.Method, AdamW), AdamW, Muon),
 		Within("optimizer.learning_rate", o.LearningRate, 1e-12, math.MaxFloat32),
 		OneOf("optimizer.schedule", o.Schedule, Linear, Cosine, InverseRoot, Constant),
 		Within("optimizer.warmup", o.Warmup, 0, many),

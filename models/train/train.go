@@ -66,7 +66,7 @@ type trainer struct {
 	// ranking is the validator that chooses among checkpoints.
 	ranking   Validator
 	objective *objective
-	optimizer *adamW
+	optimizer *optimizer
 	journal   *journal
 	log       *zerolog.Logger
 	savedAt   time.Time
@@ -86,7 +86,7 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 		return result, err
 	}
 	defer t.objective.program.Free()
-	if t.optimizer, err = newAdamW(job.Device, job.Model, job.Optimizer); err != nil {
+	if t.optimizer, err = newOptimizer(job.Device, job.Model, job.Optimizer); err != nil {
 		return result, err
 	}
 	defer t.optimizer.free()

@@ -21,6 +21,10 @@ type Recipe struct {
 	From string   `yaml:"from"`
 	To   string   `yaml:"to"`
 	Data []Corpus `yaml:"data"`
+	// LanguageModel trains a model with no encoder on text in one language, given as From or To.
+	LanguageModel bool `yaml:"language_model"`
+	// Reverse is the share of examples that go from To to From. Above 0, the model learns both ways.
+	Reverse float64 `yaml:"reverse"`
 	// Base is the folder or hub id of the model to fine-tune. Without one, Size shapes a new model.
 	Base string `yaml:"base"`
 	Size string `yaml:"size"`
@@ -38,6 +42,7 @@ type Recipe struct {
 	SampleContext    float64 `yaml:"sample_context"`
 	WordDropout      float64 `yaml:"word_dropout"`
 	SubwordDropout   float64 `yaml:"subword_dropout"`
+	Focus            Focus   `yaml:"focus"`
 
 	train.Settings `yaml:",inline"`
 	Valid          Validation `yaml:"valid"`
@@ -52,6 +57,28 @@ type Corpus struct {
 	Docs       Path               `yaml:"docs,omitempty"`
 	Encoding   string             `yaml:"encoding,omitempty"`
 	KeepLines  bool               `yaml:"keep_lines,omitempty"`
+	// Translated names the side that a machine wrote: "source" or "target". That side is only
+	// ever read, behind a tag.
+	Translated Side `yaml:"back_translated,omitempty"`
+}
+
+// Side is one of the two texts of a parallel corpus.
+type Side string
+
+// Source is in the language From, and Target in To.
+const (
+	Source Side = "source"
+	Target Side = "target"
+)
+
+// Focus gives more of the training to words that depend on context, such as pronouns.
+type Focus struct {
+	// Words are in the target language, in any case.
+	Words []string `yaml:"words,flow"`
+	// Loss multiplies the loss of their tokens.
+	Loss float32 `yaml:"loss"`
+	// Others is the share of the sentences without them that are trained on.
+	Others float64 `yaml:"others"`
 }
 
 // Names returns the paths as dataset.Find takes them.
@@ -79,6 +106,7 @@ type Model struct {
 	EncoderLayers int              `yaml:"encoder_layers"`
 	DecoderLayers int              `yaml:"decoder_layers"`
 	Activation    graph.Activation `yaml:"activation"`
+	Positions     models.Positions `yaml:"positions"`
 	PreNorm       bool             `yaml:"pre_norm"`
 	MaxTokens     int              `yaml:"max_tokens"`
 }
@@ -112,7 +140,11 @@ type Validation struct {
 func (r *Recipe) Validate() error {
 	const many = 1 << 30
 	switch m := r.Model; {
-	case r.From == "" || r.To == "":
+	case r.LanguageModel && (r.From == "") == (r.To == ""):
+		return errors.New("a language model needs one language (--lang)")
+	case r.LanguageModel && r.Reverse > 0:
+		return errors.New("a language model has no direction to reverse")
+	case !r.LanguageModel && (r.From == "" || r.To == ""):
 		return errors.New("training needs both languages (--from and --to)")
 	case len(r.Data) == 0:
 		return errors.New("there is nothing to train on (--data)")
@@ -125,6 +157,12 @@ func (r *Recipe) Validate() error {
 		if !(c.Visits() > 0) {
 			return fmt.Errorf("%s has the weight %v, which must be above zero", c.Paths, c.Visits())
 		}
+		if err := train.OneOf("back_translated", cmp.Or(c.Translated, Source), Source, Target); err != nil {
+			return err
+		}
+		if c.Translated == Target && r.Reverse == 0 {
+			return fmt.Errorf("%s has a back-translated target, which only a model with reverse above 0 can learn from", c.Paths)
+		}
 	}
 	return cmp.Or(
 		r.Settings.Validate(),
@@ -133,6 +171,9 @@ func (r *Recipe) Validate() error {
 		train.OneOf("adapter.precision", r.Adapter.Precision, models.Int8, models.Float32),
 		train.Within("batch_tokens", r.BatchTokens, 1, 1<<20),
 		train.Within("max_example_tokens", r.MaxExampleTokens, 0, many),
+		train.Within("reverse", r.Reverse, 0, 1),
+		train.Within("focus.loss", r.Focus.Loss, 0, 1000),
+		train.Within("focus.others", r.Focus.Others, 0, 1),
 		train.Within("sample_context", r.SampleContext, 0, 1),
 		train.Within("word_dropout", r.WordDropout, 0, 1),
 		train.Within("subword_dropout", r.SubwordDropout, 0, 1),
