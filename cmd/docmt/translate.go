@@ -12,6 +12,7 @@ import (
 	"docmt/context/system"
 	"docmt/corpus"
 	"docmt/corpus/format"
+	"docmt/corpus/format/formats"
 )
 
 type translateFlags struct {
@@ -39,7 +40,7 @@ With no file, or with -, read standard input. Output is UTF-8.`,
 	f.addLineFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVarP(&f.output, "output", "o", "", "write to this `file or folder` (default: standard output)")
-	flags.StringVar(&f.format, "format", "", "read the input in this `format`, whatever its name: "+strings.Join(format.Names(), " or "))
+	flags.StringVar(&f.format, "format", "", "read the input in this `format`, whatever its name: "+strings.Join(formats.Names(), " or "))
 	flags.BoolVar(&f.lines, "lines", false, "one line out for each line in; a blank line ends a document")
 	flags.BoolVar(&f.raw, "raw", false, "give lines to the model as they are, with no splitting or guards")
 	flags.StringVar(&f.prefixes, "prefixes", "", "`file` with, for each line, the words its translation must start with")
@@ -89,7 +90,7 @@ func (f *translateFlags) textOptions() (options docmt.TextOptions, err error) {
 	case needsLines && f.format != "" && !strings.EqualFold(f.format, "lines"):
 		return options, usageError("--docs, --prefixes and --nbest work on lines, not on --format %s", f.format)
 	case f.format != "":
-		if options.Format, err = format.ByName(f.format); err != nil {
+		if options.Format, err = formats.ByName(f.format); err != nil {
 			return options, asUsageError(err)
 		}
 	case f.lines || f.raw || needsLines:

@@ -12,6 +12,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"docmt/corpus/format"
+	"docmt/corpus/format/formats"
 )
 
 // standardStream is the path that stands for standard input or output.
@@ -62,7 +63,7 @@ func planFiles(ctx context.Context, paths []string, output string, chosen format
 func planFile(path string, chosen format.Format) (file fileTask, err error) {
 	file = fileTask{source: path, format: chosen}
 	if _, err = statInput(path); err == nil && chosen == nil {
-		file.format, err = format.ByPath(path)
+		file.format, err = formats.ByPath(path)
 	}
 	return file, err
 }

@@ -117,22 +117,3 @@ func TestLinesFindsDocuments(t *testing.T) {
 	assert.ErrorContains(t, lastError(format.Lines, withIDs("x y y y")), "in.txt: line 5 has no document id")
 	assert.ErrorContains(t, lastError(format.Lines, withIDs("x x x x x x x")), "has 6 lines, but there are 7")
 }
-
-func TestFormatsAreChosenByNameAndPath(t *testing.T) {
-	for _, path := range []string{"a.txt", "A.TXT", "a.txt.gz"} {
-		read, err := format.ByPath(path)
-		require.NoError(t, err)
-		assert.NotNil(t, read, path)
-	}
-	read, err := format.ByPath("news.en")
-	require.NoError(t, err)
-	assert.Nil(t, read)
-	for _, path := range []string{"a.docx", "a.HTML", "a.srt.gz"} {
-		_, err := format.ByPath(path)
-		assert.ErrorContains(t, err, "--format text", path)
-	}
-	_, err = format.ByName("Lines")
-	require.NoError(t, err)
-	_, err = format.ByName("html")
-	assert.ErrorContains(t, err, "choose from text, lines")
-}

@@ -32,7 +32,7 @@ func (p paragraph) shape() shape {
 
 // fits reports whether a paragraph of one line would have had this shape, had it been longer.
 func (s shape) fits(r row) bool {
-	return r.width <= s.margin && r.lead == s.firstLead && looksFinished(r.text) && isProse(r.text)
+	return r.width <= s.margin && r.lead == s.firstLead && LooksFinished(r.text) && isProse(r.text)
 }
 
 func (p paragraph) block(s shape) Block {
@@ -73,7 +73,7 @@ func (p paragraph) asRead() string {
 func (p paragraph) unwrap() string {
 	var text strings.Builder
 	for i, r := range p {
-		if i > 0 && !joinsWithoutSpace(p[i-1].text) {
+		if i > 0 && !JoinsWithoutSpace(p[i-1].text) {
 			text.WriteByte(' ')
 		}
 		text.WriteString(r.text)
@@ -81,8 +81,8 @@ func (p paragraph) unwrap() string {
 	return text.String()
 }
 
-// joinsWithoutSpace reports whether a line was broken after a hyphen or in Chinese or Japanese.
-func joinsWithoutSpace(text string) bool {
+// JoinsWithoutSpace reports whether a line was broken after a hyphen or in Chinese or Japanese.
+func JoinsWithoutSpace(text string) bool {
 	stem, hyphenated := strings.CutSuffix(text, "-")
 	last, _ := utf8.DecodeLastRuneInString(stem)
 	if hyphenated {
@@ -94,13 +94,13 @@ func joinsWithoutSpace(text string) bool {
 func (s shape) wrap(text string) string {
 	var out strings.Builder
 	out.WriteString(s.firstLead)
-	column, gap := displayWidth(s.firstLead), ""
+	column, gap := DisplayWidth(s.firstLead), ""
 	for rest := text; rest != ""; {
-		word := firstPiece(rest)
-		size := displayWidth(word)
+		word := FirstPiece(rest)
+		size := DisplayWidth(word)
 		if rest != text && column+len(gap)+size > s.margin {
 			out.WriteString(s.lineEnd + s.nextLead)
-			column, gap = displayWidth(s.nextLead), ""
+			column, gap = DisplayWidth(s.nextLead), ""
 		}
 		out.WriteString(gap + word)
 		column += len(gap) + size
@@ -110,22 +110,22 @@ func (s shape) wrap(text string) string {
 	return out.String()
 }
 
-// firstPiece returns text up to the first place where a line may be broken. Of the places that
+// FirstPiece returns text up to the first place where a line may be broken. Of the places that
 // Unicode allows (UAX #14) it takes spaces and those in Chinese or Japanese, so that no address
 // or compound is broken.
-func firstPiece(text string) string {
+func FirstPiece(text string) string {
 	for rest, state := text, -1; rest != ""; {
 		var segment string
 		segment, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
-		if last, _ := utf8.DecodeLastRuneInString(segment); last == ' ' || isWide(last) && joinsWithoutSpace(segment) {
+		if last, _ := utf8.DecodeLastRuneInString(segment); last == ' ' || isWide(last) && JoinsWithoutSpace(segment) {
 			return strings.TrimRight(text[:len(text)-len(rest)], " ")
 		}
 	}
 	return text
 }
 
-// displayWidth returns the columns that text takes in a fixed-width font.
-func displayWidth(text string) int {
+// DisplayWidth returns the columns that text takes in a fixed-width font.
+func DisplayWidth(text string) int {
 	columns := 0
 	for _, r := range text {
 		switch {

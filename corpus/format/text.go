@@ -74,7 +74,7 @@ func (r *run) add(l line) {
 func (r *run) isComplete() bool {
 	last := r.lines[len(r.lines)-1].text
 	exceeds := func(factor int) bool { return len(r.lines) >= factor*runLines || r.bytes >= factor*runBytes }
-	return last == "" || exceeds(1) && looksFinished(last) || exceeds(2)
+	return last == "" || exceeds(1) && LooksFinished(last) || exceeds(2)
 }
 
 // pause returns a channel that fires when the run has waited long enough for another line.
@@ -82,7 +82,7 @@ func (r *run) pause(live bool) <-chan time.Time {
 	if !live || len(r.lines) == 0 {
 		return nil
 	}
-	if last := r.lines[len(r.lines)-1].text; looksFinished(last) || len(last) < narrowestWrap {
+	if last := r.lines[len(r.lines)-1].text; LooksFinished(last) || len(last) < narrowestWrap {
 		return time.After(pauseAfterSentence)
 	}
 	return time.After(pauseInSentence)

@@ -80,9 +80,9 @@ func parseRows(lines []line) []row {
 	rows := make([]row, len(lines))
 	listed := map[rune]bool{} // the kinds of bullet seen so far
 	for i, l := range lines {
-		r := row{line: l, width: displayWidth(l.lead + l.text)}
+		r := row{line: l, width: DisplayWidth(l.lead + l.text)}
 		r.moveToLead(quoteMarks.FindString(r.text))
-		inSentence := i > 0 && !listed[bulletKind(r.text)] && rows[i-1].width >= raggedWrap && !looksFinished(rows[i-1].text)
+		inSentence := i > 0 && !listed[bulletKind(r.text)] && rows[i-1].width >= raggedWrap && !LooksFinished(rows[i-1].text)
 		if !inSentence || !bulletOrWord.MatchString(r.text) {
 			r.bullet = bullet.FindString(r.text)
 			r.moveToLead(r.bullet)
@@ -115,7 +115,7 @@ func (r *row) moveToLead(marks string) {
 func marginOf(rows []row) int {
 	margin := 0
 	for _, r := range rows {
-		if strings.ContainsFunc(r.text, unicode.IsSpace) || firstPiece(r.text) != r.text {
+		if strings.ContainsFunc(r.text, unicode.IsSpace) || FirstPiece(r.text) != r.text {
 			margin = max(margin, r.width)
 		}
 	}
@@ -131,7 +131,7 @@ func sharesLead(soFar []row, next row) bool {
 		return false
 	case len(soFar) > 1:
 		return next.lead == last.lead
-	case len(next.lead) > len(last.lead) && looksFinished(last.text):
+	case len(next.lead) > len(last.lead) && LooksFinished(last.text):
 		return false
 	default:
 		return strings.Count(next.lead, ">") == strings.Count(last.lead, ">")
@@ -143,7 +143,7 @@ func linkBetween(a, b row, margin int, lang string) link {
 	if a.width < narrowestWrap && !strings.Contains(b.text, "://") || !isProse(a.text) || !isProse(b.text) && !leftOver {
 		return separate
 	}
-	full := float64(a.width+1+displayWidth(firstPiece(b.text))) > fullShare*float64(margin)
+	full := float64(a.width+1+DisplayWidth(FirstPiece(b.text))) > fullShare*float64(margin)
 	ragged := a.width >= raggedWrap && margin <= widestWrap
 	ended := endsSentence(a.text, b.text, lang)
 	switch {
@@ -164,7 +164,7 @@ func linkBetween(a, b row, margin int, lang string) link {
 // titles and lines of chat can fill their lines too, but they are not punctuated like prose.
 func isWrapped(rows []row, strongest link) bool {
 	last := rows[len(rows)-1].text
-	whole := looksFinished(last) || strings.HasSuffix(last, ";") || spacedMarks.MatchString(last) || rows[0].bullet != ""
+	whole := LooksFinished(last) || strings.HasSuffix(last, ";") || spacedMarks.MatchString(last) || rows[0].bullet != ""
 	switch strongest {
 	case certainWrap:
 		return whole || unicode.IsUpper(firstLetter(rows[0].text))
@@ -177,13 +177,13 @@ func isWrapped(rows []row, strongest link) bool {
 
 // endsSentence reports whether a sentence ends between two lines.
 func endsSentence(first, second, lang string) bool {
-	return looksFinished(first) && slices.ContainsFunc(sentence.Split(first+" "+second, lang), func(s corpus.Span) bool {
+	return LooksFinished(first) && slices.ContainsFunc(sentence.Split(first+" "+second, lang), func(s corpus.Span) bool {
 		return s.End == len(first)
 	})
 }
 
-// looksFinished reports whether text ends with a stop or a colon, and perhaps quotes or brackets.
-func looksFinished(text string) bool {
+// LooksFinished reports whether text ends with a stop or a colon, and perhaps quotes or brackets.
+func LooksFinished(text string) bool {
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(text, func(r rune) bool {
 		return unicode.In(r, unicode.Quotation_Mark, unicode.Pe, unicode.Zs)
 	}))
