@@ -59,10 +59,16 @@ func (d *Device) Run(op graph.Op, in, out []graph.Tensor) error { //nolint:cyclo
 		d.embedGrad(op, in, out)
 	case graph.Store:
 		d.store(in, out)
+	case graph.Narrow:
+		narrow(view(in[0]), view(out[0]))
 	case graph.Attention:
 		d.attention(op, in, out)
 	case graph.AttentionGrad:
 		d.attentionGrad(op, in, out)
+	case graph.AttentionWeights:
+		d.attentionWeights(op, in, out)
+	case graph.AlignmentLoss:
+		d.alignmentLoss(op, in, out)
 	case graph.LogProb:
 		d.logProb(op, in, out)
 	case graph.CrossEntropy:

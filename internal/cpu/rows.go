@@ -31,3 +31,9 @@ func (d *Device) store(in, out []graph.Tensor) {
 	rows, slots, state := view(in[0]), ints(in[1]), view(out[0])
 	d.pool.eachRow(rows.rows, rows.width, func(_ *worker, i int) { copy(state.row(int(slots[i])), rows.row(i)) })
 }
+
+func narrow(x, out matrix) {
+	for i := range out.rows {
+		copy(out.row(i), x.row(i))
+	}
+}

@@ -18,13 +18,16 @@ type differentiable interface {
 	gradients(c *call, grad *Node) []*Node
 }
 
-// Backward derives the gradient of loss for every trainable parameter that affects it.
+// Backward derives the gradient of the sum of losses for every trainable parameter that affects it.
 // A program compiled with the returned nodes adds those gradients to each Param.Gradient.
-func Backward(loss *Node) ([]*Node, error) {
-	g := loss.graph
+func Backward(losses ...*Node) ([]*Node, error) {
+	g, total := losses[0].graph, losses[0].expr
+	for _, loss := range losses[1:] {
+		total = gorgonia.Must(gorgonia.Add(total, loss.expr))
+	}
 	var params []*Node
 	var exprs gorgonia.Nodes
-	for id, needed := range g.ancestors([]*Node{loss}) {
+	for id, needed := range g.ancestors(losses) {
 		if n := g.nodes[id]; needed && n.call == nil && n.learns {
 			params, exprs = append(params, n), append(exprs, n.expr)
 		}
@@ -32,7 +35,7 @@ func Backward(loss *Node) ([]*Node, error) {
 	if len(params) == 0 {
 		return nil, errors.New("no trainable parameter affects the loss")
 	}
-	grads, err := gorgonia.Grad(loss.expr, exprs...)
+	grads, err := gorgonia.Grad(total, exprs...)
 	if err != nil {
 		return nil, fmt.Errorf("deriving the backward pass: %w", err)
 	}

@@ -45,3 +45,21 @@ func (op Store) Apply(state *State, rows, slots *Node) *Node {
 }
 
 func (Store) outputs(in []*Node) []shape { return []shape{{width: in[0].width}} }
+
+// Narrow keeps the first Width columns.
+//
+//	in:  x [n, w]
+//	out: [n, Width]
+type Narrow struct {
+	Width int
+}
+
+// Apply adds the op to x's graph, unless x is that narrow already.
+func (op Narrow) Apply(x *Node) *Node {
+	if x.width == op.Width {
+		return x
+	}
+	return apply(op, x)[0]
+}
+
+func (op Narrow) outputs(in []*Node) []shape { return []shape{{width: op.Width, rowsOf: in[0]}} }

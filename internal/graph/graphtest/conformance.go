@@ -20,11 +20,12 @@ func Run(t *testing.T, device graph.Device) {
 	checks := map[string]func(*fixture){
 		"add and multiply": checkArithmetic, "dropout": checkDropout, "embed": checkEmbed, "store": checkStore,
 		"log-probability": checkLogProb, "pick": checkPick, "sample": checkSample, "int8 extremes": checkInt8Extremes,
-		"frozen rows": checkFrozenRows,
+		"frozen rows": checkFrozenRows, "narrow": checkNarrow,
 	}
 	addLinearChecks(checks)
 	addNormChecks(checks)
 	addAttentionChecks(checks)
+	addAlignmentChecks(checks)
 	addLossChecks(checks)
 	for name, check := range checks {
 		t.Run(name, func(t *testing.T) {
@@ -92,9 +93,10 @@ func addNormChecks(checks map[string]func(*fixture)) {
 	}
 }
 
+// Two of attentionSegments share keys, one has a single query, and one reaches past the distance bias.
+var attentionSegments = []segment{{3, []int32{4, 0, 2}}, {1, []int32{4, 0, 7, 9, 1}}, {0, []int32{3}}, {6, rowNumbers(11)}}
+
 func addAttentionChecks(checks map[string]func(*fixture)) {
-	// Two segments share keys, one has a single query, and one reaches past the distance bias.
-	segments := []segment{{3, []int32{4, 0, 2}}, {1, []int32{4, 0, 7, 9, 1}}, {0, []int32{3}}, {6, rowNumbers(11)}}
 	for _, headSize := range []int{5, 16, 64, 112} {
 		for _, causal := range []bool{false, true} {
 			checks[fmt.Sprintf("attention size %d causal %t", headSize, causal)] = func(f *fixture) {
@@ -104,12 +106,8 @@ func addAttentionChecks(checks map[string]func(*fixture)) {
 				if headSize != 16 {
 					bias = f.normal(7, op.Heads, 1)
 				}
-				layout := f.graph.Layout()
-				for _, s := range segments {
-					layout.Add(s.queries, s.keys)
-				}
-				f.check(op.Apply(f.value(queries), f.value(keyValues), layout, f.value(bias)),
-					func() matrix { return attention(op, queries, keyValues, segments, bias) })
+				f.check(op.Apply(f.value(queries), f.value(keyValues), f.layout(attentionSegments), f.value(bias)),
+					func() matrix { return attention(op, queries, keyValues, attentionSegments, bias) })
 			}
 		}
 	}
@@ -188,6 +186,11 @@ func checkStore(f *fixture) {
 	require.NoError(f, state.Reserve(f.device, 9000))
 	stored := graph.Store{}.Apply(state, f.constant(second), f.ints(1, 8999))
 	f.near(matrix{first[1], first[0], second[0]}, f.evaluate(graph.Select(stored, f.ints(1, 0, 2, 8999))), 0)
+}
+
+func checkNarrow(f *fixture) {
+	x := f.normal(5, 19, 1)
+	f.near(generate(5, 17, x.at), f.evaluate(graph.Narrow{Width: 17}.Apply(f.constant(x))), 0)
 }
 
 func checkLogProb(f *fixture) {

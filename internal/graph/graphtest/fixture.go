@@ -87,6 +87,14 @@ func (f *fixture) floats(width int, values ...float32) *graph.Node {
 	return in.Node
 }
 
+func (f *fixture) layout(segments []segment) *graph.Layout {
+	layout := f.graph.Layout()
+	for _, s := range segments {
+		layout.Add(s.queries, s.keys)
+	}
+	return layout
+}
+
 func (f *fixture) run(results ...*graph.Node) *graph.Program {
 	program := graph.Compile(f.device, results...)
 	f.Cleanup(program.Free)
@@ -134,15 +142,24 @@ func (f *fixture) labels(rows, vocabulary int) (targets []int32, weights []float
 	return targets, weights
 }
 
-// checkLoss compares each parameter's gradient, along a random direction, with the slope of the
-// reference. The backward pass runs twice, since gradients must add up.
 func (f *fixture) checkLoss(loss *graph.Node, reference func() float64) {
 	f.Helper()
-	updates, err := graph.Backward(loss)
+	f.checkLosses(reference, loss)
+}
+
+// checkLosses compares each parameter's gradient, along a random direction, with the slope of the
+// reference for their sum. The backward pass runs twice, since gradients must add up.
+func (f *fixture) checkLosses(reference func() float64, losses ...*graph.Node) {
+	f.Helper()
+	updates, err := graph.Backward(losses...)
 	require.NoError(f, err)
-	program := f.run(append(updates, loss)...)
+	program := f.run(append(updates, losses...)...)
 	require.NoError(f, program.Run())
-	f.near(matrix{{reference()}}, graph.Read[float32](program, loss, nil), tolerance)
+	var total float32
+	for _, loss := range losses {
+		total += graph.Read[float32](program, loss, nil)[0]
+	}
+	f.near(matrix{{reference()}}, []float32{total}, tolerance)
 
 	for p, whole := range f.trainable {
 		m, random := whole[p.FrozenRows:], rand.New(rand.NewPCG(uint64(p.Rows), uint64(p.Width)))

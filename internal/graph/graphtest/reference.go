@@ -98,32 +98,42 @@ type segment struct {
 	keys    []int32
 }
 
-func attention(op graph.Attention, queries, keyValues matrix, segments []segment, distanceBias matrix) matrix {
-	width := len(queries[0])
-	size, row := width/op.Heads, 0
-	result := queries.mapped(func(int, int) float64 { return 0 })
+// attentionWeights returns, for each query row, a probability for each head and place in its key list.
+func attentionWeights(op graph.Attention, queries, keyValues matrix, segments []segment, distanceBias matrix) []matrix {
+	size := len(queries[0]) / op.Heads
+	var rows []matrix
 	for _, s := range segments {
 		for position := len(s.keys) - s.queries; position < len(s.keys); position++ {
-			keys := s.keys
-			if op.Causal {
-				keys = keys[:position+1]
-			}
-			for head := range op.Heads {
-				scores := make([]float64, len(keys))
-				for j, key := range keys {
-					scores[j] = float64(op.Scale)*dot(queries[row][head*size:][:size], keyValues[key][head*size:]) +
-						distanceBias.at(max(j-position+len(distanceBias)/2, 0), head)
+			weights := generate(op.Heads, len(s.keys), func(head, j int) float64 {
+				if op.Causal && j > position {
+					return math.Inf(-1)
 				}
+				return float64(op.Scale)*dot(queries[len(rows)][head*size:][:size], keyValues[s.keys[j]][head*size:]) +
+					distanceBias.at(max(j-position+len(distanceBias)/2, 0), head)
+			})
+			for head, scores := range weights {
 				for j, logWeight := range logSoftmax(scores, graph.NoToken) {
-					for k := head * size; k < (head+1)*size; k++ {
-						result[row][k] += math.Exp(logWeight) * keyValues[keys[j]][width+k]
-					}
+					weights[head][j] = math.Exp(logWeight)
 				}
 			}
-			row++
+			rows = append(rows, weights)
 		}
 	}
-	return result
+	return rows
+}
+
+func attention(op graph.Attention, queries, keyValues matrix, segments []segment, distanceBias matrix) matrix {
+	var keysOf [][]int32
+	for _, s := range segments {
+		keysOf = append(keysOf, slices.Repeat([][]int32{s.keys}, s.queries)...)
+	}
+	width, weights := len(queries[0]), attentionWeights(op, queries, keyValues, segments, distanceBias)
+	return queries.mapped(func(row, k int) (sum float64) {
+		for j, key := range keysOf[row] {
+			sum += weights[row][k/(width/op.Heads)][j] * keyValues[key][width+k]
+		}
+		return sum
+	})
 }
 
 func crossEntropy(op graph.CrossEntropy, logits matrix, targets []int32, weights []float32) (loss float64) {
