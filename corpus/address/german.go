@@ -1,0 +1,131 @@
+package address
+
+import (
+	"slices"
+
+	"docmt/corpus/word"
+)
+
+var german = &Grammar{
+	read: readGerman, rewrite: rewriteGerman,
+	examples: map[Form]string{Informal: "Kannst du mir helfen?", Formal: "Können Sie mir helfen?"},
+}
+
+var (
+	germanPronouns = newTwins(`du:Sie dich:Sie dir:Ihnen dein:Ihr deine:Ihre deinen:Ihren deinem:Ihrem deiner:Ihrer deines:Ihres deins:Ihres`)
+	// germanPlurals leave out "ihr", which more often means "her" or "their".
+	germanPlurals = newTwins(`euch:Sie euch:Ihnen euch:sich euer:Ihr eure:Ihre euren:Ihren eurem:Ihrem eurer:Ihrer eures:Ihres`)
+
+	germanPresent = conjugation{
+		irregular: newTwins(`bist:sind hast:haben wirst:werden kannst:können musst:müssen darfst:dürfen willst:wollen magst:mögen
+			weißt:wissen tust:tun gibst:geben nimmst:nehmen siehst:sehen liest:lesen isst:essen sprichst:sprechen hilfst:helfen
+			triffst:treffen vergisst:vergessen wirfst:werfen stirbst:sterben brichst:brechen trittst:treten empfiehlst:empfehlen
+			versprichst:versprechen fährst:fahren schläfst:schlafen trägst:tragen läufst:laufen lässt:lassen verlässt:verlassen
+			hältst:halten erhältst:erhalten behältst:behalten fällst:fallen fängst:fangen schlägst:schlagen wäschst:waschen
+			rätst:raten lädst:laden erfährst:erfahren`),
+		endings: newTwins(`st:en test:ten dest:den fnest:fnen chnest:chnen ßt:ßen zt:zen sst:ssen eist:eisen erst:ern elst:eln ielst:ielen ierst:ieren`),
+	}
+	// An informal command is a bare stem, so only those of common verbs can be told from other words.
+	germanCommands = conjugation{
+		irregular: newTwins(`sei:seien hab:haben tu:tun gib:geben nimm:nehmen sieh:sehen lies:lesen iss:essen sprich:sprechen hilf:helfen
+			triff:treffen vergiss:vergessen wirf:werfen tritt:treten versprich:versprechen komm:kommen geh:gehen sag:sagen mach:machen
+			lass:lassen hör:hören schau:schauen bleib:bleiben warte:warten setz:setzen bring:bringen hol:holen zeig:zeigen
+			erzähl:erzählen denk:denken pass:passen steh:stehen frag:fragen ruf:rufen schreib:schreiben versuch:versuchen
+			beeil:beeilen entschuldige:entschuldigen verzeih:verzeihen schick:schicken leg:legen stell:stellen trink:trinken`),
+		endings: newTwins(`e:en ere:ern le:eln`),
+	}
+	// germanLookalikes are commands that also start statements.
+	germanLookalikes = word.NewSet("sei hab tritt pass ruf versuch")
+
+	germanNonVerbs = word.NewSet(`den wen denen deren dessen gegen wegen neben zwischen einen keinen seinen meinen ihren diesen welchen
+		ihnen allen gestern morgen sondern sofern inwiefern deswegen weswegen oben unten eben selbst erst fast sonst jetzt ist zuerst zuletzt`)
+)
+
+func readGerman(at place) (form Form, doubtful bool) {
+	w := at.word()
+	switch {
+	case germanPronouns.form(w.Lower) == Informal || germanPlurals.form(w.Lower) == Informal:
+		if w.Lower == "du" && at.near(-1).Capitalised() && at.near(1).Capitalised() && !isGermanVerb(at.near(-1), Informal) {
+			return None, false // the particle of a French name
+		}
+		return Informal, false
+	case germanPronouns.form(w.Text) == Formal:
+		if w.Opens() && w.Text == "Sie" && !isGermanVerb(at.near(1), Formal) {
+			return None, false
+		}
+		return Formal, w.Opens()
+	case isGermanCommand(at):
+		return Informal, false
+	}
+	return None, false
+}
+
+func isGermanCommand(at place) bool {
+	w := at.word()
+	opens := w.OpensClause() && !at.isName() || at.near(-1).Lower == "bitte"
+	return opens && germanCommands.irregular.form(w.Lower) == Informal && !germanLookalikes[w.Lower] && at.near(1).Lower != "ich"
+}
+
+// isGermanVerb reports whether w looks like a verb whose subject is du, or Sie.
+func isGermanVerb(w word.Word, form Form) bool {
+	if germanNonVerbs[w.Lower] || w.Capitalised() && !w.Opens() {
+		return false
+	}
+	return germanPresent.others(w.Lower, form) != nil
+}
+
+func rewriteGerman(at place, form Form) []edit {
+	w := at.word()
+	switch w.Lower {
+	case "du":
+		return germanSubject(at, form, "Sie")
+	case "sie":
+		return rewriteSie(at)
+	case "dich", "dir":
+		if at.within(-len(at.words), func(lower string) bool { return lower == "sie" }) {
+			return edits(w, append(germanPronouns.others(w.Lower, form), "sich")...)
+		}
+	}
+	if form == Formal {
+		return edits(w, germanPronouns.others(w.Text, form)...)
+	}
+	return edits(w, slices.Concat(germanPronouns.others(w.Lower, form), germanPlurals.others(w.Lower, form),
+		around("", germanCommands.irregular.others(w.Lower, form), " Sie"))...)
+}
+
+// rewriteSie covers the subject, the object, and the pronoun of a command.
+func rewriteSie(at place) []edit {
+	w, verb := at.word(), at.near(-1)
+	switch {
+	case w.Opens():
+		return germanSubject(at, Formal, "du")
+	case !isGermanVerb(verb, Formal):
+		return append(germanSubject(at, Formal, "du"), edit{w, "dich"})
+	}
+	all := germanSubject(at, Formal, "du")
+	if !verb.OpensClause() && !at.asks() || at.near(-2).Lower == "wir" {
+		all = append(all, edit{w, "dich"})
+	}
+	if !at.asks() {
+		sequel := at.sequel()
+		if next := at.near(1); next.Text == "sich" {
+			sequel = " dich"
+		} else if others := germanPronouns.others(next.Text, Formal); others != nil {
+			sequel = " " + others[0]
+		}
+		all = append(all, edits(verb, around("", germanCommands.others(verb.Lower, Formal), sequel)...)...)
+	}
+	return all
+}
+
+// germanSubject swaps the subject, and with it a verb on either side.
+func germanSubject(at place, form Form, subject string) []edit {
+	w, before, after := at.word(), at.near(-1), at.near(1)
+	switch {
+	case isGermanVerb(before, form):
+		return edits(before, around("", germanPresent.others(before.Lower, form), " "+subject)...)
+	case isGermanVerb(after, form) && (w.OpensClause() || at.near(2).Text == "" || germanPresent.irregular.form(after.Lower) == form):
+		return edits(w, around(subject+" ", germanPresent.others(after.Lower, form), "")...)
+	}
+	return edits(w, subject)
+}

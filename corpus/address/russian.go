@@ -1,0 +1,85 @@
+package address
+
+import (
+	"strings"
+
+	"docmt/corpus/word"
+)
+
+var russian = &Grammar{
+	read: readRussian, rewrite: rewriteRussian,
+	examples: map[Form]string{Informal: "Ты можешь мне помочь?", Formal: "Вы можете мне помочь?"},
+}
+
+var (
+	russianPronouns = newTwins(`ты:вы тебя:вас тебе:вам тебе:вас тобой:вами твой:ваш твоя:ваша твоё:ваше твое:ваше твои:ваши
+		твоего:вашего твоей:вашей твоему:вашему твою:вашу твоим:вашим твоём:вашем твоем:вашем твоих:ваших твоими:вашими`)
+
+	russianVerbs = conjugation{
+		irregular: newTwins(`хочешь:хотите захочешь:захотите дашь:дадите отдашь:отдадите передашь:передадите продашь:продадите`),
+		endings: newTwins(`ешь:ете ёшь:ёте ишь:ите ешься:етесь ёшься:ётесь ишься:итесь
+			и:ите й:йте ь:ьте ись:итесь йся:йтесь ься:ьтесь`),
+	}
+	// An informal command ends as many nouns do, so only those of common verbs are known.
+	russianCommands = word.NewSet(`будь дай давай иди уйди уходи подойди приходи заходи входи скажи расскажи покажи говори поговори
+		смотри посмотри слушай послушай подожди погоди жди стой постой сядь садись встань вставай возьми бери держи помоги
+		прости извини позволь поверь верь забудь помни пойми подумай думай делай сделай оставь перестань прекрати позвони
+		звони принеси открой закрой отдай пусти отпусти попробуй спроси напиши найди останься вернись успокойся заткнись
+		ложись держись бойся здравствуй прощай`)
+
+	russianNonVerbs = word.NewSet(`лишь тишь бишь вишь ишь плешь брешь флешь защите элите орбите плите свите диете`)
+	// russianPrepositions take the cases in which nouns end as verbs do: в газете, о визите.
+	russianPrepositions = word.NewSet("в во на о об при по к ко")
+)
+
+func readRussian(at place) (form Form, doubtful bool) {
+	w := at.word()
+	switch form := russianPronouns.form(w.Lower); {
+	case form != None:
+		return form, false
+	case at.isName() || russianNonVerbs[w.Lower]:
+		return None, false
+	case hasSuffix(w.Lower, "ешь", "ёшь", "ишь", "дашь", "шься"), russianCommands[w.Lower],
+		hasSuffix(w.Lower, "айся", "яйся", "уйся"):
+		return Informal, false
+	case isRussianPlural(at):
+		return Formal, false
+	}
+	return None, false
+}
+
+func isRussianPlural(at place) bool {
+	lower := at.word().Lower
+	switch {
+	case hasSuffix(lower, "тесь", "аете", "яете", "еете", "уете", "юете", "можете", "будете", "хотите", "ьте"):
+		return true
+	case at.within(-2, func(before string) bool { return russianPrepositions[before] }) && !endsPhrase(at.near(-1).Lower):
+		return false
+	case hasSuffix(lower, "ете", "ёте"):
+		return !hasSuffix(lower, "тете", "вете", "зете", "кете", "лете", "лёте", "джете") || strings.HasSuffix(lower, "живете")
+	}
+	return hasSuffix(lower, "ите", "йте")
+}
+
+// endsPhrase reports whether a word after a preposition is all that the preposition governs.
+func endsPhrase(lower string) bool {
+	return !russianPrepositions[lower] && !hasSuffix(lower, "ом", "ем", "ём", "ой", "ей", "му", "его", "её", "ее", "их")
+}
+
+func rewriteRussian(at place, form Form) []edit {
+	w := at.word()
+	if others := russianPronouns.others(w.Lower, form); others != nil {
+		if russianPrepositions[at.near(-1).Lower] {
+			return edits(w, others...) // it may take either of two cases
+		}
+		return edits(w, others[0])
+	}
+	var all []edit
+	for _, verb := range russianVerbs.others(w.Lower, form) {
+		if strings.HasPrefix(w.Lower, verb) {
+			verb += at.sequel()
+		}
+		all = append(all, edit{w, verb})
+	}
+	return all
+}
