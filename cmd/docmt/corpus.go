@@ -13,7 +13,8 @@ func newCorpusCommand() *cobra.Command {
 		Use:   "corpus",
 		Short: "Work with training corpora",
 	}
-	cmd.AddCommand(newCorpusStatsCommand())
+	cmd.AddCommand(newCorpusStatsCommand(), newCorpusCleanCommand(), newCorpusSelectCommand(), newCorpusOverlapCommand())
+	cmd.AddCommand(newCorpusPronounsCommand())
 	return cmd
 }
 

@@ -19,31 +19,22 @@ const standardInput = "-"
 
 // metricsFiles names the files that are scored and scored against.
 type metricsFiles struct {
-	hypotheses, references, postEdits []string
-	source, docs, encoding            string
-	beforeRef                         int // the number of arguments before the first --ref
+	hypotheses, postEdits  []string
+	references             trailingPaths
+	source, docs, encoding string
 }
 
 func (f *metricsFiles) addFlags(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.references, "ref", nil, "a reference `file`; list or repeat for several")
+	f.references.add(flags, "ref", "a reference `file`; list or repeat for several")
 	flags.StringArrayVar(&f.postEdits, "post-edit", nil, "a person's correction of a HYP, for HTER; one `file` for each, in their order")
 	flags.StringVar(&f.source, "source", "", "the source `file`, to show in the report")
 	flags.StringVar(&f.docs, "docs", "", "a `file` with a document id for each line")
 	flags.StringVar(&f.encoding, "encoding", "", "`encoding` of files that are not UTF-8 and have no byte order mark")
-
-	watchPaths(flags.Lookup("ref"), func(string) {
-		if len(f.references) == 0 {
-			f.beforeRef = flags.NArg()
-		}
-	})
 }
 
-// takeArguments reads "HYP --ref A B" as two references, and "--ref A HYP" as one.
 func (f *metricsFiles) takeArguments(ctx context.Context, args []string) {
-	f.hypotheses = args
-	if f.beforeRef > 0 && f.beforeRef < len(args) {
-		f.hypotheses, f.references = args[:f.beforeRef], append(f.references, args[f.beforeRef:]...)
-		zerolog.Ctx(ctx).Info().Msgf("references: %s", strings.Join(f.references, ", "))
+	if f.hypotheses = f.references.take(args); len(f.hypotheses) < len(args) {
+		zerolog.Ctx(ctx).Info().Msgf("references: %s", strings.Join(f.references.paths, ", "))
 	}
 	if len(args) == 0 {
 		f.hypotheses = []string{standardInput}
@@ -51,26 +42,26 @@ func (f *metricsFiles) takeArguments(ctx context.Context, args []string) {
 }
 
 func (f *metricsFiles) all() []string {
-	return slices.Concat(f.hypotheses, f.references, f.postEdits, []string{f.source, f.docs})
+	return slices.Concat(f.hypotheses, f.references.paths, f.postEdits, []string{f.source, f.docs})
 }
 
 func (f *metricsFiles) read(ctx context.Context, stdin io.Reader) (metricsInput, error) {
-	if slices.Equal(f.hypotheses, []string{standardInput}) && len(f.references)+len(f.postEdits) == 0 {
+	if slices.Equal(f.hypotheses, []string{standardInput}) && len(f.references.paths)+len(f.postEdits) == 0 {
 		return metricsInput{}, usageError("give the translations and their references: HYP... --ref REF...")
 	}
 	files := textFiles{stdin: stdin, encoding: f.encoding, read: map[string][]dataset.Text{}}
 	texts := metricsTexts{
 		hypotheses: files.texts(f.hypotheses, dataset.Hypothesis),
-		references: files.texts(f.references, dataset.Reference),
+		references: files.texts(f.references.paths, dataset.Reference),
 		postEdits:  files.texts(f.postEdits, dataset.Reference),
 	}
-	if len(f.references) == 0 {
+	if len(f.references.paths) == 0 {
 		texts.references = files.marked(f.hypotheses, dataset.Reference)
 	}
 	if f.source != "" {
 		texts.source = files.texts([]string{f.source}, dataset.Source)
 	} else {
-		texts.source = files.marked(slices.Concat(f.references, f.hypotheses), dataset.Source)
+		texts.source = files.marked(slices.Concat(f.references.paths, f.hypotheses), dataset.Source)
 	}
 	if f.docs != "" && files.err == nil {
 		texts.docs = &dataset.Text{Path: f.docs}

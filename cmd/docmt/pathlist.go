@@ -21,3 +21,27 @@ func (p pathList) Set(path string) error {
 	p.reached(path)
 	return p.Value.Set(path)
 }
+
+// trailingPaths is a flag that reads "A --flag B C" as two paths of its own, and "--flag B A" as one.
+type trailingPaths struct {
+	paths  []string
+	before int // the number of arguments before its first use
+}
+
+func (t *trailingPaths) add(flags *pflag.FlagSet, name, usage string) {
+	flags.StringArrayVar(&t.paths, name, nil, usage)
+	watchPaths(flags.Lookup(name), func(string) {
+		if len(t.paths) == 0 {
+			t.before = flags.NArg()
+		}
+	})
+}
+
+// take adds the arguments that are the flag's to its paths, and returns the command's own.
+func (t *trailingPaths) take(args []string) []string {
+	if t.before == 0 {
+		return args
+	}
+	t.paths = append(t.paths, args[t.before:]...)
+	return args[:t.before]
+}

@@ -66,7 +66,7 @@ func (a *assembler) add(r row) error {
 	case r.blank():
 		a.afterGap = len(a.current.Source) > 0 && a.options.Boundaries == Auto && !a.hasIDs && !a.independent
 		return nil
-	case a.options.To != "" && (r.text[sourceSide] == "" || r.text[targetSide] == ""):
+	case a.options.To != "" && !a.options.keepIncomplete && (r.text[sourceSide] == "" || r.text[targetSide] == ""):
 		a.summary.Skipped++
 		return nil
 	}

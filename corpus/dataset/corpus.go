@@ -41,6 +41,8 @@ type Options struct {
 	Boundaries Boundaries
 	// KeepLines leaves whole the lines that hold several sentences, as a score needs them.
 	KeepLines bool
+
+	keepIncomplete bool
 }
 
 // Validate reports options that contradict each other.
@@ -70,6 +72,14 @@ type Corpus struct {
 
 // Parallel reports whether the documents have a Target.
 func (c *Corpus) Parallel() bool { return c.Options.To != "" }
+
+// WithIncomplete returns the corpus with the pairs that lack one side left in, for a reader that
+// must know where they stood.
+func (c *Corpus) WithIncomplete() *Corpus {
+	whole := *c
+	whole.Options.keepIncomplete = true
+	return &whole
+}
 
 // Paths returns every file that the corpus is read from.
 func (c *Corpus) Paths() []string {

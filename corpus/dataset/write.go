@@ -3,14 +3,12 @@ package dataset
 import (
 	"bufio"
 	"cmp"
-	"compress/gzip"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"docmt/corpus"
-	"docmt/internal/atomicfile"
 )
 
 // Documents passes documents to add, in order, until either fails.
@@ -21,18 +19,36 @@ type Documents func(add func(corpus.Document) error) error
 // in .gz is compressed. The file appears whole or not at all.
 //
 // Tabs and line ends inside a sentence become spaces. A sentence with a blank side is left out,
-// and ends its document.
+// and ends its document. A name with {lang} in it gives a file of plain lines for each language.
 func Write(path, from, to string, documents Documents) error {
+	paths := OutputPaths(path, from, to)
+	if len(paths) == 1 {
+		return writeFile(paths[0], from, to, documents)
+	}
+	return writeFile(paths[sourceSide], from, "", func(addSource func(corpus.Document) error) error {
+		return writeFile(paths[targetSide], to, "", func(addTarget func(corpus.Document) error) error {
+			return documents(inRuns(languages{from, to}, func(d corpus.Document) error {
+				return cmp.Or(addSource(corpus.Document{Source: d.Source}), addTarget(corpus.Document{Source: d.Target}))
+			}))
+		})
+	})
+}
+
+// OutputPaths returns the files that Write makes.
+func OutputPaths(path, from, to string) []string {
+	const placeholder = "{lang}"
+	paths := []string{strings.ReplaceAll(path, placeholder, from)}
+	if to != "" && strings.Contains(path, placeholder) {
+		paths = append(paths, strings.ReplaceAll(path, placeholder, to))
+	}
+	return paths
+}
+
+func writeFile(path, from, to string, documents Documents) error {
 	if err := checkOutputName(path, languages{from, to}); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, func(file io.Writer) error {
-		if !corpus.IsCompressed(path) {
-			return WriteTo(file, from, to, documents)
-		}
-		packed, _ := gzip.NewWriterLevel(file, gzip.BestSpeed) // the level is valid
-		return cmp.Or(WriteTo(packed, from, to, documents), packed.Close())
-	})
+	return corpus.Create(path, func(file io.Writer) error { return WriteTo(file, from, to, documents) })
 }
 
 // checkOutputName refuses a name under which the file would be read as something else.
@@ -40,7 +56,7 @@ func checkOutputName(path string, l languages) error {
 	ext := extension(path)
 	switch {
 	case l.parallel() && !slices.Contains([]string{"tsv", "txt", ""}, ext):
-		return fmt.Errorf("%s: a parallel corpus is written as TSV: end the name in .tsv or .tsv.gz", path)
+		return fmt.Errorf("%s: a parallel corpus is written as TSV: end the name in .tsv or .tsv.gz, or put {lang} in it for paired files", path)
 	case !l.parallel() && ext != "txt" && isDataExtension(ext):
 		return fmt.Errorf("%s: a monolingual corpus is written as plain text: end the name in .txt or .txt.gz", path)
 	}
@@ -50,11 +66,28 @@ func checkOutputName(path string, l languages) error {
 // WriteTo is Write for a stream.
 func WriteTo(out io.Writer, from, to string, documents Documents) error {
 	w := writer{out: bufio.NewWriter(out), languages: languages{from, to}}
-	if err := documents(w.add); err != nil {
+	if err := documents(inRuns(w.languages, w.add)); err != nil {
 		return err
 	}
 	w.writeFirst(w.count == 1)
 	return w.out.Flush()
+}
+
+// inRuns checks each document, and passes on its runs of sentences that have no blank side.
+func inRuns(l languages, add func(corpus.Document) error) func(corpus.Document) error {
+	return func(d corpus.Document) error {
+		sides := d.Sides()
+		last := sides[len(sides)-1]
+		if len(d.Source) > 0 && len(sides) != l.count() || len(last) != len(d.Source) {
+			return fmt.Errorf("a document of %d sentences and %d translations does not fit a corpus in %s", len(d.Source), len(d.Target), l)
+		}
+		for _, run := range d.Runs(func(i int) bool { return !corpus.IsBlank(d.Source[i]) && !corpus.IsBlank(last[i]) }) {
+			if err := add(run); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }
 
 // writer holds back the first document, whose form depends on whether another follows.
@@ -66,23 +99,14 @@ type writer struct {
 }
 
 func (w *writer) add(d corpus.Document) error {
-	sides := d.Sides()
-	if len(sides) != w.languages.count() || len(sides[len(sides)-1]) != len(d.Source) {
-		return fmt.Errorf("a document of %d sentences and %d translations does not fit a corpus in %s", len(d.Source), len(d.Target), w.languages)
+	if w.count++; w.count == 1 {
+		w.first = &corpus.Document{Source: slices.Clone(d.Source), Target: slices.Clone(d.Target)}
+		return nil
 	}
-	complete := func(i int) bool { return !corpus.IsBlank(d.Source[i]) && !corpus.IsBlank(sides[len(sides)-1][i]) }
-	for _, run := range d.Runs(complete) {
-		if w.count++; w.count == 1 {
-			w.first = &corpus.Document{Source: slices.Clone(run.Source), Target: slices.Clone(run.Target)}
-			continue
-		}
-		w.writeFirst(false)
-		if err := w.out.WriteByte('\n'); err != nil {
-			return err
-		}
-		w.writeRows(run, "")
-	}
-	return nil
+	w.writeFirst(false)
+	err := w.out.WriteByte('\n')
+	w.writeRows(d, "")
+	return err
 }
 
 // writeFirst gives a lone document an id, since pairs with no blank line are read as independent.
