@@ -25,8 +25,8 @@ func (s *AttentionSublayer) contextAttention() *Attention {
 	return &s.Context.Attention
 }
 
-func (c *ContextAttention) blend(x, own, keyValues *graph.Node, layout *graph.Layout) *graph.Node {
-	other := c.Output.apply(c.attend(x, keyValues, layout, nil), graph.Identity, nil)
+func (c *ContextAttention) blend(x, own, attended *graph.Node) *graph.Node {
+	other := c.Output.apply(attended, graph.Identity, nil)
 	var share *graph.Node
 	if c.Energy == nil {
 		share = c.Other.apply(other, graph.Sigmoid, c.Own.apply(own, graph.Identity, nil))

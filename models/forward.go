@@ -8,6 +8,8 @@ type forward struct {
 	config          *Config
 	source, context Memory
 	cache           Cache
+	// toSelf and toContext name the stack's attentions for Watch.
+	toSelf, toContext Sight
 }
 
 func (f forward) stack(s *Stack, tokens *Sequences) *graph.Node {
@@ -26,11 +28,11 @@ func (f forward) stack(s *Stack, tokens *Sequences) *graph.Node {
 			if f.cache != nil {
 				keyValues = graph.Store{}.Apply(f.cache[i], keyValues, tokens.Slots.Node)
 			}
-			return layer.Self.attend(x, keyValues, tokens.Layout, distanceBias)
+			return f.watched(f.toSelf, layer.Self.attend(x, keyValues, tokens.Layout, distanceBias))
 		})
 		if layer.Cross != nil {
 			x = f.attention(x, layer.Cross, i, func(x *graph.Node) *graph.Node {
-				return layer.Cross.attend(x, f.source.KeyValues[i], f.source.Layout, nil)
+				return f.watched(TargetToSource, layer.Cross.attend(x, f.source.KeyValues[i], f.source.Layout, nil))
 			})
 		}
 		x = f.sublayer(x, layer.FeedForward.Norm, func(x, residual *graph.Node) *graph.Node {
@@ -49,7 +51,7 @@ func (f forward) attention(x *graph.Node, s *AttentionSublayer, layer int, atten
 			return s.Output.apply(attend(x), graph.Identity, residual)
 		}
 		own := s.Output.apply(attend(x), graph.Identity, nil)
-		blended := s.Context.blend(x, own, f.context.KeyValues[layer], f.context.Layout)
+		blended := s.Context.blend(x, own, f.watched(f.toContext, s.Context.attend(x, f.context.KeyValues[layer], f.context.Layout, nil)))
 		if residual == nil {
 			return blended
 		}

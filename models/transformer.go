@@ -71,6 +71,9 @@ type Pass struct {
 	// Dropout is the rate on embeddings and on each sublayer's output; Seed is its [1, 1] input.
 	Dropout float32
 	Seed    *graph.Node
+	// Watch, unless it is nil, is shown the output of each graph.Attention as it is built, layer by
+	// layer. A context encoder's attention to itself is not shown.
+	Watch func(sight Sight, attended *graph.Node)
 }
 
 // Memory is something that a stack attends to: each layer's keys and values, and which of them
@@ -86,10 +89,12 @@ func (m *Transformer) Encode(pass Pass, sources *Sources) [][]*graph.Node {
 	if m.Config.IsLanguageModel() {
 		return nil
 	}
-	f := forward{Pass: pass, config: &m.Config}
+	f := forward{Pass: pass, config: &m.Config, toSelf: SourceToSource, toContext: SourceToContext}
 	var context *graph.Node
 	if m.Context != nil {
-		context = f.stack(m.Context, sources.context)
+		unwatched := f
+		unwatched.Watch = nil
+		context = unwatched.stack(m.Context, sources.context)
 	}
 	if m.Config.ContextEncoder == Gated {
 		f.context = Memory{m.Encoder.project(context, func(l Layer) *Attention { return l.Self.contextAttention() }), sources.toContext}
@@ -116,7 +121,7 @@ func (s *Stack) project(encoded *graph.Node, attention func(Layer) *Attention) [
 // in the order of Encode. With a cache, the target's layout lists slots of the cache; without
 // one, rows of the target itself.
 func (m *Transformer) Decode(pass Pass, target *Sequences, memories []Memory, cache Cache) *graph.Node {
-	f := forward{Pass: pass, config: &m.Config, cache: cache}
+	f := forward{Pass: pass, config: &m.Config, cache: cache, toSelf: TargetToTarget, toContext: TargetToContext}
 	if len(memories) > 0 {
 		f.source, f.context = memories[0], memories[len(memories)-1]
 	}

@@ -1,5 +1,10 @@
 package graph
 
+import (
+	"iter"
+	"slices"
+)
+
 // Segment is a run of query rows that attend to one list of keys. It is one row of
 // Layout.Segments.
 type Segment struct {
@@ -25,6 +30,17 @@ func (l *Layout) Add(queries int, keys []int32) {
 	l.Segments.Append(l.queries, int32(queries), int32(len(l.Keys.Values)), int32(len(keys)))
 	l.Keys.Append(keys...)
 	l.queries += int32(queries)
+}
+
+// All returns the segments in the order in which they were added.
+func (l *Layout) All() iter.Seq[Segment] {
+	return func(yield func(Segment) bool) {
+		for s := range slices.Chunk(l.Segments.Values, segmentWidth) {
+			if !yield(Segment{s[0], s[1], s[2], s[3]}) {
+				return
+			}
+		}
+	}
 }
 
 // Reset empties the layout.
