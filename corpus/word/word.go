@@ -67,3 +67,16 @@ func NewSet(list string) Set {
 	}
 	return set
 }
+
+// CommonStart returns the number of characters with which both texts start.
+func CommonStart(a, b string) int {
+	count := 0
+	for _, r := range a {
+		other, size := utf8.DecodeRuneInString(b)
+		if size == 0 || other != r {
+			break
+		}
+		count, b = count+1, b[size:]
+	}
+	return count
+}

@@ -1,0 +1,96 @@
+// Package names finds how a translation spells the names of its source, with no model: by their
+// capitals and their sound, in the Latin and Cyrillic scripts.
+package names
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"docmt/corpus/word"
+)
+
+const (
+	shortestName = 3
+	longestName  = 40
+	// A word renders a name if they sound at least this much alike. Two words that both open a
+	// sentence may be no names at all, and must be closer.
+	leastLikeness, leastOpeningLikeness = 0.55, 0.65
+)
+
+// commonOpeners are English words that often start a sentence, or stand before a name.
+var commonOpeners = word.NewSet(`the this that these those there then than they them their she her his him its you your our who what when
+	where which why how and but not nor for from with was were are has had have did does don doesn didn isn can could may might must
+	shall should will would let yes yeah well now here some all any one two three tell take too very just only maybe please thank thanks
+	mrs miss mister sir doctor mom mum mama mother dad papa father`)
+
+// In returns the words of a sentence that may be names.
+func In(sentence string) []word.Word {
+	return slices.DeleteFunc(capitalised(sentence), func(w word.Word) bool { return commonOpeners[w.Lower] })
+}
+
+func capitalised(sentence string) []word.Word {
+	return slices.DeleteFunc(word.Split(sentence), func(w word.Word) bool {
+		letters := utf8.RuneCountInString(w.Text)
+		return !w.Capitalised() || letters < shortestName || letters > longestName || w.Text == strings.ToUpper(w.Text)
+	})
+}
+
+// Rendering is a name in a source, and a word of its translation that stands for it.
+type Rendering struct{ Name, Word word.Word }
+
+// Find returns the words of a translation that render names of its source, in their order. A word
+// goes with the name that it sounds most like. A name that stands n times gets at most n words.
+func Find(source, translation string) []Rendering {
+	names := In(source)
+	if len(names) == 0 {
+		return nil
+	}
+	matches := matchAll(names, capitalised(translation))
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.likeness, a.likeness) })
+	var found []Rendering
+	for _, m := range matches {
+		if !slices.ContainsFunc(found, func(r Rendering) bool { return r.Name.Start == m.Name.Start || r.Word.Start == m.Word.Start }) {
+			found = append(found, m.Rendering)
+		}
+	}
+	slices.SortFunc(found, func(a, b Rendering) int { return a.Word.Start - b.Word.Start })
+	return found
+}
+
+type match struct {
+	Rendering
+	likeness float64
+}
+
+func matchAll(names, words []word.Word) []match {
+	sounds := make([][]byte, len(words))
+	for i, w := range words {
+		sounds[i] = sound(w.Lower)
+	}
+	var matches []match
+	for _, name := range names {
+		spoken := sound(name.Lower)
+		for i, w := range words {
+			alike := likeness(spoken, sounds[i])
+			if name.Text == w.Text {
+				alike = 2
+			}
+			if alike >= threshold(name, w) {
+				matches = append(matches, match{Rendering{name, w}, alike})
+			}
+		}
+	}
+	return matches
+}
+
+func threshold(name, w word.Word) float64 {
+	switch {
+	case !name.Opens() || !w.Opens():
+		return leastLikeness
+	case isCyrillic(name.Text) == isCyrillic(w.Text):
+		return 1 // related languages start their sentences with related words
+	}
+	return leastOpeningLikeness
+}

@@ -1,0 +1,61 @@
+package names
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestFind(t *testing.T) {
+	for _, c := range []struct {
+		source, translation string
+		want                []string
+	}{
+		{"Then Gerald met Phoebe in Chester.", "Тогда Джеральд встретил Фиби в Честере.", []string{"Gerald Джеральд", "Phoebe Фиби", "Chester Честере"}},
+		{"Walter, talk to Hannah.", "Поговори с Ханной, Уолтер.", []string{"Hannah Ханной", "Walter Уолтер"}},
+		{"Martin saw Martha.", "Марту видел Мартин.", []string{"Martha Марту", "Martin Мартин"}},
+		{"Come in, NASA is here.", "Входи, НАСА здесь.", nil},
+		{"Water is cold in Moscow.", "Wasser ist in Moskau kalt.", []string{"Moscow Moskau"}},
+		{"Я видел Ольгу.", "I saw Olga.", []string{"Ольгу Olga"}},
+	} {
+		var found []string
+		for _, r := range Find(c.source, c.translation) {
+			found = append(found, r.Name.Text+" "+r.Word.Text)
+		}
+		assert.Equal(t, c.want, found, c.source)
+	}
+}
+
+func TestSame(t *testing.T) {
+	for _, c := range []struct {
+		lang, a, b string
+		same       bool
+	}{
+		{"ru", "Джеральд", "Джеральдом", true}, {"ru", "Ханной", "Ханна", true}, {"ru", "Мария", "Марии", true},
+		{"ru", "Андрей", "Андрею", true}, {"ru", "Горький", "Горького", true}, {"ru", "Фиби", "Фиби", true},
+		{"ru", "Ханна", "Хана", false}, {"ru", "Джеральд", "Геральд", false}, {"ru", "Уолтер", "Уолтерс", false},
+		{"de", "Anna", "Annas", true}, {"cs", "Praha", "Praze", true}, {"de", "Müller", "Mueller", false},
+	} {
+		assert.Equal(t, c.same, Same(c.lang, c.a, c.b), "%s %s", c.a, c.b)
+	}
+}
+
+func TestRespellKeepsTheCase(t *testing.T) {
+	assert.Contains(t, Respell("ru", "Геральдом", "Джеральд"), "Джеральдом")
+	assert.Contains(t, Respell("ru", "Хана", "Ханной"), "Ханна")
+	assert.Contains(t, Respell("ru", "Геральд", "Джеральду"), "Джеральд")
+	assert.Contains(t, Respell("ru", "Фебой", "Фиби"), "Фиби")
+	assert.Equal(t, []string{"Müller"}, Respell("de", "Mueller", "Müller"))
+}
+
+func FuzzFind(f *testing.F) {
+	f.Add("Ask Gerald.", "Спроси Джеральда, Ььь.")
+	f.Fuzz(func(t *testing.T, source, translation string) {
+		for _, r := range Find(source, translation) {
+			assert.Equal(t, r.Word.Text, translation[r.Word.Start:r.Word.End])
+			for _, form := range Respell("ru", r.Name.Text, r.Word.Text) {
+				assert.True(t, Same("ru", form, r.Word.Text), form)
+			}
+		}
+	})
+}
