@@ -14,7 +14,7 @@ func newCorpusCommand() *cobra.Command {
 		Short: "Work with training corpora",
 	}
 	cmd.AddCommand(newCorpusStatsCommand(), newCorpusCleanCommand(), newCorpusSelectCommand(), newCorpusOverlapCommand())
-	cmd.AddCommand(newCorpusPronounsCommand())
+	cmd.AddCommand(newCorpusMakeCommand())
 	return cmd
 }
 
