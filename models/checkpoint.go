@@ -165,7 +165,7 @@ func (c *Checkpoint) stored(weight string, rows, width int) ([]float32, error) {
 		if !ok {
 			return nil, fmt.Errorf("%s has no tensor %s", c.path, name)
 		}
-		values, err := tensor.Float32()
+		values, err := c.floats(name, tensor)
 		if err != nil {
 			return nil, fmt.Errorf("%s: tensor %s: %w", c.path, name, err)
 		}

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"docmt/internal/atomicfile"
@@ -23,11 +21,10 @@ func (c *Checkpoint) ExportMarian(dir string) error {
 	if err := c.Config.fitsMarian(); err != nil {
 		return fmt.Errorf("%s has no Marian form: %w", c.Origin.ID, err)
 	}
-	if entries, err := os.ReadDir(dir); len(entries) > 0 {
-		return fmt.Errorf("%s is not empty", dir)
-	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
+	return atomicfile.WriteDir(dir, c.writeMarian)
+}
+
+func (c *Checkpoint) writeMarian(dir string) error {
 	entries, err := c.marianEntries()
 	if err != nil {
 		return err
@@ -51,8 +48,10 @@ func (c *Config) fitsMarian() error {
 	switch {
 	case c.Window != Window{1, 1}:
 		return errors.New("it uses context, and Marian models see one sentence")
+	case c.IsLanguageModel() || c.ReversePrompt != nil:
+		return errors.New("it does not translate in just one direction")
 	case c.Positions != Sinusoidal:
-		return errors.New("it is a T5 model, or a fine-tune of one")
+		return errors.New("it has relative positions, as T5 models do")
 	case c.PreNorm:
 		return errors.New("it is pre-norm, and Marian models are post-norm")
 	}

@@ -44,9 +44,20 @@ func (c *Checkpoint) describeNative(data []byte) error {
 // Save writes a model folder with the weights that learn, which for an adapter are few.
 // values gives the Learned part of each.
 func Save(dir string, model *Transformer, tokenizer *subword.Tokenizer, values func(*Weight) []float32) error {
-	config := model.Config
+	var entries []tensorfile.Entry
+	for _, w := range model.Weights {
+		if w.Gradient != nil {
+			entries = append(entries, tensorfile.Entry{
+				Name: w.Name, DType: tensorfile.F32, Shape: []int{w.Rows - w.FrozenRows, w.Width},
+				Data: func() ([]byte, error) { return tensorfile.Bytes(values(w)), nil },
+			})
+		}
+	}
+	return saveFolder(dir, model.Config, tokenizer, entries)
+}
+
+func saveFolder(dir string, config Config, tokenizer *subword.Tokenizer, entries []tensorfile.Entry) (err error) {
 	if config.Adapter != nil {
-		var err error
 		if config.Adapter, err = config.Adapter.storedIn(dir); err != nil {
 			return err
 		}
@@ -56,15 +67,6 @@ func Save(dir string, model *Transformer, tokenizer *subword.Tokenizer, values f
 	}
 	if err := tokenizer.Save(dir); err != nil {
 		return err
-	}
-	var entries []tensorfile.Entry
-	for _, w := range model.Weights {
-		if w.Gradient != nil {
-			entries = append(entries, tensorfile.Entry{
-				Name: w.Name, DType: tensorfile.F32, Shape: []int{w.Rows - w.FrozenRows, w.Width},
-				Data: func() ([]byte, error) { return tensorfile.Bytes(values(w)), nil },
-			})
-		}
 	}
 	if err := atomicfile.Write(filepath.Join(dir, weightFiles[0]), func(w io.Writer) error { return tensorfile.Write(w, nil, entries) }); err != nil {
 		return err

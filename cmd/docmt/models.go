@@ -16,8 +16,8 @@ import (
 )
 
 func newModelsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "models", Short: "List, download, remove and export models"}
-	cmd.AddCommand(newModelsListCommand(), newModelsPullCommand(), newModelsRemoveCommand(), newModelsExportCommand())
+	cmd := &cobra.Command{Use: "models", Short: "List, download, remove, export and shrink models"}
+	cmd.AddCommand(newModelsListCommand(), newModelsPullCommand(), newModelsRemoveCommand(), newModelsExportCommand(), newModelsQuantizeCommand())
 	return cmd
 }
 
@@ -36,7 +36,7 @@ func newModelsListCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "list",
-		Short: "List the downloaded models",
+		Short: "List the downloaded and built-in models",
 		Args:  cobra.NoArgs,
 		RunE: withCatalog(func(cmd *cobra.Command, models *catalog.Catalog, _ []string) error {
 			entries, err := models.List()

@@ -14,9 +14,9 @@ import (
 
 // Model is a model whose files are on this machine.
 type Model struct {
-	ID       string // the hub id, or the folder as it was given
+	ID       string // the hub or built-in id, or the folder as it was given
 	Dir      string
-	Revision string // the hub's commit; empty for a folder
+	Revision string // the hub's commit or a built-in model's checksum; empty for a folder
 }
 
 func fromSnapshot(snapshot hub.Snapshot) Model {
@@ -55,7 +55,7 @@ func resolveNamed(ctx context.Context, name string) (Model, error) {
 	if err != nil {
 		return Model{}, err
 	}
-	snapshot, err := client.Get(ctx, name)
+	snapshot, err := orBuiltIn(client.Get)(ctx, name)
 	if errors.Is(err, hub.ErrRefused) || errors.Is(err, hub.ErrUnreachable) {
 		return Model{}, fmt.Errorf("no folder or downloaded model is named %w", err)
 	}

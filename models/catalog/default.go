@@ -8,6 +8,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"docmt/models/builtin"
 	"docmt/models/hub"
 )
 
@@ -20,14 +21,14 @@ func (c *Catalog) Default(ctx context.Context, pair Pair) (Model, error) {
 		return Model{}, err
 	}
 	if id := c.remembered(pair); slices.Contains(candidates, id) && !c.hub.Offline() {
-		if snapshot, ok := c.hub.Cached(id); ok {
+		if snapshot, ok := c.atHand(id); ok {
 			return announce(ctx, snapshot, candidates, refusedReason(pair)), nil
 		}
 	}
 	model, err := c.choose(ctx, pair, candidates, c.hub.Get)
 	if errors.Is(err, hub.ErrUnreachable) {
 		for _, id := range candidates {
-			if snapshot, ok := c.hub.Cached(id); ok {
+			if snapshot, ok := c.atHand(id); ok {
 				return announce(ctx, snapshot, candidates, "is not downloaded, and the hub is out of reach"), nil
 			}
 		}
@@ -50,8 +51,8 @@ type fetchFunc func(ctx context.Context, id string) (hub.Snapshot, error)
 func (c *Catalog) choose(ctx context.Context, pair Pair, candidates []string, fetch fetchFunc) (Model, error) {
 	var refusals []error
 	for _, id := range candidates {
-		snapshot, err := fetch(ctx, id)
-		if errors.Is(err, hub.ErrRefused) {
+		snapshot, err := orBuiltIn(fetch)(ctx, id)
+		if errors.Is(err, hub.ErrRefused) || errors.Is(err, builtin.ErrAbsent) {
 			refusals = append(refusals, err)
 			continue
 		}

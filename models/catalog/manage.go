@@ -2,23 +2,32 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 
+	"docmt/models/builtin"
 	"docmt/models/hub"
 )
 
-// Entry is a downloaded model.
+// Entry is a downloaded or built-in model.
 type Entry struct {
 	hub.Snapshot
 	DefaultFor []Pair
 }
 
-// List returns the downloaded models.
+// List returns the downloaded models, and then those that are built in.
 func (c *Catalog) List() ([]Entry, error) {
 	snapshots, err := c.hub.List()
 	if err != nil {
 		return nil, err
+	}
+	for _, id := range builtin.IDs() {
+		snapshot, err := unpack(id)
+		if err != nil {
+			return nil, err
+		}
+		snapshots = append(snapshots, snapshot)
 	}
 	defaultFor := map[string][]Pair{}
 	for _, pair := range c.ChosenPairs() {
@@ -35,7 +44,7 @@ func (c *Catalog) List() ([]Entry, error) {
 // Pull downloads, updates or repairs a hub model.
 // The pairs that had settled for a lesser model will choose again.
 func (c *Catalog) Pull(ctx context.Context, id string) (Model, error) {
-	snapshot, err := c.hub.Pull(ctx, id)
+	snapshot, err := orBuiltIn(c.hub.Pull)(ctx, id)
 	if err != nil {
 		return Model{}, err
 	}
@@ -51,6 +60,9 @@ func (c *Catalog) Pull(ctx context.Context, id string) (Model, error) {
 func (c *Catalog) Remove(model string) error {
 	if info, err := os.Stat(model); err == nil && info.IsDir() {
 		return c.removeConverted(model)
+	}
+	if isBuiltIn(model) {
+		return fmt.Errorf("%s is part of docmt, and cannot be removed", model)
 	}
 	dirs, err := c.hub.Remove(model)
 	if err != nil {

@@ -1,0 +1,7 @@
+//go:build nobuiltin
+
+package builtin
+
+import "embed"
+
+var weights embed.FS
