@@ -70,6 +70,11 @@ func (b *batches) example(corpus, sentence int, random *rand.Rand) (models.Examp
 		pairs = append(pairs, window.Pair{Source: b.resplit(b.tokenizer.Source, s.Source, random), Target: b.resplit(b.tokenizer.Target, s.Target, random)})
 	}
 	current := pairs[len(pairs)-1]
+	if b.SourceContextDropout > 0 && random.Float64() < b.SourceContextDropout {
+		for i := range pairs { // which leaves only the earlier translations to go by
+			pairs[i].Source = nil
+		}
+	}
 	if b.corpora[corpus].translated != "" {
 		current.Source = append(b.tag(backTranslated), current.Source...)
 	}

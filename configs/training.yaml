@@ -37,6 +37,7 @@ batch_tokens: 4096
 max_example_tokens: 0
 sample_context: 0.5
 word_dropout: 0.1
+source_context_dropout: 0
 subword_dropout: 0
 focus:
   words: []

@@ -38,11 +38,12 @@ type Recipe struct {
 	// BatchTokens bounds the sum, over a batch's examples, of the longer side of each.
 	BatchTokens int `yaml:"batch_tokens"`
 	// MaxExampleTokens skips the examples with a longer side. 0 leaves that to the other limits.
-	MaxExampleTokens int     `yaml:"max_example_tokens"`
-	SampleContext    float64 `yaml:"sample_context"`
-	WordDropout      float64 `yaml:"word_dropout"`
-	SubwordDropout   float64 `yaml:"subword_dropout"`
-	Focus            Focus   `yaml:"focus"`
+	MaxExampleTokens     int     `yaml:"max_example_tokens"`
+	SampleContext        float64 `yaml:"sample_context"`
+	WordDropout          float64 `yaml:"word_dropout"`
+	SourceContextDropout float64 `yaml:"source_context_dropout"`
+	SubwordDropout       float64 `yaml:"subword_dropout"`
+	Focus                Focus   `yaml:"focus"`
 
 	train.Settings `yaml:",inline"`
 	Valid          Validation `yaml:"valid"`
@@ -176,6 +177,7 @@ func (r *Recipe) Validate() error {
 		train.Within("focus.others", r.Focus.Others, 0, 1),
 		train.Within("sample_context", r.SampleContext, 0, 1),
 		train.Within("word_dropout", r.WordDropout, 0, 1),
+		train.Within("source_context_dropout", r.SourceContextDropout, 0, 1),
 		train.Within("subword_dropout", r.SubwordDropout, 0, 1),
 		train.Within("valid.sentences", r.Valid.Sentences, 1, many),
 		train.Within("valid.beam", r.Valid.Beam, 1, 64),
