@@ -1,0 +1,114 @@
+package rerank
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"docmt/context/system"
+	"docmt/corpus/address"
+	"docmt/corpus/names"
+	"docmt/corpus/word"
+)
+
+// newCandidate returns a candidate with the features that need no model.
+func (s *System) newCandidate(current *sentence, h system.Hypothesis) *candidate {
+	c := &candidate{
+		Hypothesis: h,
+		renderings: names.Find(current.source, h.Text),
+		marks:      s.grammar.MarksIn(h.Text, s.config.From, current.source),
+	}
+	words := word.Split(h.Text)
+	c.Length = float64(len(words))
+	c.Names = -float64(s.strayNames(current, c, words))
+	c.Cache = repetition(words, current.cache())
+	if _, breaks := current.strayMark(c); breaks {
+		c.Address = -1
+	}
+	return c
+}
+
+// strayMark returns the first word that breaks with the document's form of address or, if there
+// is none yet, with the candidate's own.
+func (s *sentence) strayMark(c *candidate) (address.Mark, bool) {
+	form := s.view.address
+	for _, mark := range c.marks {
+		if form == address.None {
+			form = mark.Form
+		}
+		if mark.Form != form {
+			return mark, true
+		}
+	}
+	return address.Mark{}, false
+}
+
+// strayNames counts the known names that a candidate spells anew, or leaves out.
+func (s *System) strayNames(current *sentence, c *candidate, words []word.Word) int {
+	count := 0
+	for i, name := range current.names {
+		known := current.view.spellings[i]
+		if known == "" {
+			continue
+		}
+		at := slices.IndexFunc(c.renderings, func(r names.Rendering) bool { return r.Name == name })
+		if at >= 0 && s.strays(c.renderings[at], known) ||
+			at < 0 && !slices.ContainsFunc(words, func(w word.Word) bool { return names.Same(s.config.To, w.Text, known) }) {
+			count++
+		}
+	}
+	return count
+}
+
+// strays reports whether a name should have been spelt as it is known. A copy of the source is
+// never wrong: it may be a path or a term that the guards kept.
+func (s *System) strays(r names.Rendering, known string) bool {
+	return known != "" && r.Word.Text != r.Name.Text && !names.Same(s.config.To, r.Word.Text, known)
+}
+
+const (
+	// cacheReach is the number of earlier sentences whose words are in the cache.
+	cacheReach = 4
+	// A source word of termLetters or more, or a name, links the sentences that share it.
+	termLetters = 5
+	// Words that share stemLetters are taken for forms of one word. Longer words are rarer, and
+	// count for more, up to rareLetters.
+	stemLetters, rareLetters = 3, 8
+)
+
+// cache returns the words of the recent translations whose source shares a term with this one.
+func (s *sentence) cache() []word.Word {
+	if s.view.cache != nil {
+		return s.view.cache
+	}
+	terms := word.Set{}
+	for _, w := range word.Split(s.source) {
+		terms[w.Lower] = terms[w.Lower] || utf8.RuneCountInString(w.Lower) >= termLetters || slices.Contains(s.names, w)
+	}
+	s.view.cache = []word.Word{}
+	for _, pair := range last(s.view.before, cacheReach) {
+		if slices.ContainsFunc(word.Split(pair.Source), func(w word.Word) bool { return terms[w.Lower] }) {
+			s.view.cache = append(s.view.cache, word.Split(pair.Target)...)
+		}
+	}
+	return s.view.cache
+}
+
+// repetition adds up how closely each distinct word repeats one in the cache.
+func repetition(words, cache []word.Word) float64 {
+	total, counted := 0.0, word.Set{}
+	for _, w := range words {
+		if counted[w.Lower] {
+			continue
+		}
+		counted[w.Lower] = true
+		closest := 0.0
+		for _, earlier := range cache {
+			if shared := word.CommonStart(w.Lower, earlier.Lower); shared >= stemLetters {
+				share := float64(shared) / float64(max(utf8.RuneCountInString(w.Lower), utf8.RuneCountInString(earlier.Lower)))
+				closest = max(closest, share*share*float64(min(shared, rareLetters))/rareLetters)
+			}
+		}
+		total += closest
+	}
+	return total
+}
