@@ -101,11 +101,11 @@ func TestMarianAgreesWithTransformers(t *testing.T) {
 				assert.Len(t, want.Logits, seen)
 				assert.Less(t, worst, 1e-3)
 
-				scores, err := scorer.Score([]search.Group{{Source: example.Source, Targets: []search.Target{{Tokens: example.Target}}}})
+				scores, err := scorer.ScoreTokens([]search.Group{{Source: example.Source, Targets: []search.Target{{Tokens: example.Target}}}})
 				require.NoError(t, err)
-				assert.InDelta(t, want.Score, scores[0][0], 1e-3)
+				assert.InDelta(t, want.Score, search.Total(scores[0][0]), 1e-3)
 
-				queue := &oneJob{job: &search.Job{Source: example.Source, MaxLength: 12}}
+				queue := &oneJob{job: &search.Job{Frames: []search.Frame{{Source: example.Source}}, MaxLength: 12}}
 				require.NoError(t, searcher.Search(t.Context(), queue, search.Options{Beam: 1}))
 				assert.Equal(t, want.Greedy, queue.results[0].Tokens)
 			}
@@ -124,10 +124,10 @@ func TestT5AgreesWithTransformers(t *testing.T) {
 			example := encode(checkpoint, source, target)
 			for precision, perToken := range map[models.Precision]float64{models.Float32: 1e-4, models.Int8: 0.15} {
 				scorer := search.NewScorer(load(t, checkpoint, precision), tinymodel.Device(t))
-				scores, err := scorer.Score([]search.Group{{Source: example.Source, Targets: []search.Target{{Tokens: example.Target}}}})
+				scores, err := scorer.ScoreTokens([]search.Group{{Source: example.Source, Targets: []search.Target{{Tokens: example.Target}}}})
 				scorer.Free()
 				require.NoError(t, err)
-				assert.InDelta(t, want, scores[0][0], perToken*float64(len(example.Target)), precision)
+				assert.InDelta(t, want, search.Total(scores[0][0]), perToken*float64(len(example.Target)), precision)
 			}
 		})
 	}

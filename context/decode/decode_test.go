@@ -1,6 +1,7 @@
 package decode_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -59,19 +60,23 @@ func TestStrandsGiveWhatGoingSentenceBySentenceGives(t *testing.T) {
 		{models.Window{Source: 4, Target: 3}, models.Joined, system.Search{Beam: 1}},
 		{models.Window{Source: 1, Target: 2}, models.Joined, system.Search{}},
 	} {
-		s, source := newSystem(t, c.window, c.encoder, false), sentences(60)
-		context := []system.Pair{{Source: "a b", Target: "c"}}
-		whole, usedContext := translate(t, s, system.Passage{Context: context, Source: source}, c.how), false
-		for i, text := range source {
-			one := translate(t, s, system.Passage{Context: context, Source: []string{text}}, c.how)[0]
-			require.Equal(t, one, whole[i], "%+v, sentence %d", c, i)
-			if context = append(context, system.Pair{Source: text, Target: one[0].Text}); one[0].Unfinished && c.window.Target > 1 {
-				context = nil
-			}
-			usedContext = usedContext || one[0] != translate(t, s, system.Passage{Source: []string{text}}, c.how)[0][0]
-		}
-		assert.True(t, usedContext, "%+v", c)
+		t.Run(fmt.Sprintf("%+v", c), func(t *testing.T) { requireSentenceBySentence(t, newSystem(t, c.window, c.encoder, false), c.how) })
 	}
+}
+
+func requireSentenceBySentence(t *testing.T, s *decode.System, how system.Search) {
+	t.Helper()
+	source, context := sentences(60), []system.Pair{{Source: "a b", Target: "c"}}
+	whole, usedContext := translate(t, s, system.Passage{Context: context, Source: source}, how), false
+	for i, text := range source {
+		one := translate(t, s, system.Passage{Context: context, Source: []string{text}}, how)[0]
+		require.Equal(t, one, whole[i], "sentence %d", i)
+		if context = append(context, system.Pair{Source: text, Target: one[0].Text}); one[0].Unfinished && s.TargetReach() > 0 {
+			context = nil
+		}
+		usedContext = usedContext || one[0] != translate(t, s, system.Passage{Source: []string{text}}, how)[0][0]
+	}
+	assert.True(t, usedContext)
 }
 
 func TestNoContextEmptiesTheWindow(t *testing.T) {
@@ -114,7 +119,8 @@ func TestLimits(t *testing.T) {
 	require.NoError(t, err, "context gives way")
 
 	_, err = s.Translate(t.Context(), []system.Passage{{Source: []string{long + long}}}, system.Search{})
-	assert.ErrorContains(t, err, "has 180 tokens")
+	assert.Equal(t, &system.TooLongError{Source: long + long, Tokens: 180, Limit: 96}, err)
+	assert.False(t, s.Fits(system.Pair{Source: "a", Target: long + long}))
 	_, err = s.Translate(t.Context(), []system.Passage{{Source: []string{"a"}}}, system.Search{Beam: 1000})
 	assert.ErrorContains(t, err, "from 1 to 256")
 	s.Close()

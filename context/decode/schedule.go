@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"docmt/context/system"
-	"docmt/context/window"
 	"docmt/models/search"
 )
 
@@ -23,7 +22,7 @@ const (
 
 type document struct {
 	// pairs holds the given context, and then each sentence with its translation so far.
-	pairs     []window.Pair
+	pairs     []encoded
 	sentences []*sentence
 }
 
@@ -32,7 +31,7 @@ type sentence struct {
 	index    int
 	text     string
 	// given holds the source, and the start of the translation if that is forced.
-	given window.Pair
+	given encoded
 
 	// translated says that the sentence has a translation, if only a draft, that can serve as
 	// context. One that never ended would lead the next sentence into the same loop.
@@ -55,20 +54,22 @@ type task struct {
 type schedule struct {
 	system *System
 	how    system.Search
+	// progress is called whenever a sentence ends.
+	progress func()
 
 	mutex sync.Mutex
 	ready []task
 }
 
-func newSchedule(s *System, how system.Search, documents []*document) *schedule {
-	q := &schedule{system: s, how: how}
+func newSchedule(s *System, how system.Search, documents []*document, progress func()) *schedule {
+	q := &schedule{system: s, how: how, progress: progress}
 	strand := 1
-	if _, translations := s.reach(); translations > 0 {
+	if s.targetReach > 0 {
 		total := 0
 		for _, d := range documents {
 			total += len(d.sentences)
 		}
-		strand = max(shortestStrand*translations, total/(strandsPerLane*s.laneCount))
+		strand = max(shortestStrand*s.targetReach, total/(strandsPerLane*s.laneCount))
 	}
 	for _, d := range documents {
 		for i := 0; i < len(d.sentences); i += strand {
@@ -76,15 +77,17 @@ func newSchedule(s *System, how system.Search, documents []*document) *schedule 
 		}
 	}
 	// Longest first, so that the batch drains quickly at the end.
-	slices.SortStableFunc(q.ready, func(a, b task) int { return cmp.Compare(b.job.Source.Len(), a.job.Source.Len()) })
+	slices.SortStableFunc(q.ready, func(a, b task) int {
+		return cmp.Compare(b.job.Frames[0].Source.Len(), a.job.Frames[0].Source.Len())
+	})
 	return q
 }
 
 // context returns the earlier sentences, as far back as they have translations if the window
 // needs any.
-func (q *schedule) context(s *sentence) []window.Pair {
-	sentences, translations := q.system.reach()
-	for back := 1; translations > 0 && back <= min(sentences, s.index); back++ {
+func (q *schedule) context(s *sentence) []encoded {
+	sentences := q.system.reach
+	for back := 1; q.system.targetReach > 0 && back <= min(sentences, s.index); back++ {
 		if !s.document.sentences[s.index-back].translated {
 			sentences = back - 1
 			break
@@ -100,7 +103,7 @@ func (q *schedule) start(s *sentence) bool {
 		return true
 	}
 	jobs := q.system.jobs(s, q.context(s), q.how)
-	if s.job != nil && slices.Equal(s.job.Prefix, jobs[0].Prefix) && s.job.Source.Len() == jobs[0].Source.Len() {
+	if s.job != nil && slices.EqualFunc(s.job.Frames, jobs[0].Frames, sameContext) {
 		return false
 	}
 	s.job, s.running, s.hypotheses = &jobs[0], len(jobs), nil
@@ -108,6 +111,11 @@ func (q *schedule) start(s *sentence) bool {
 		q.ready = append(q.ready, task{&jobs[i], s})
 	}
 	return true
+}
+
+// sameContext compares two frames of one sentence.
+func sameContext(a, b search.Frame) bool {
+	return slices.Equal(a.Prefix, b.Prefix) && a.Source.Len() == b.Source.Len()
 }
 
 func (q *schedule) Next() (*search.Job, func([]search.Hypothesis)) {
@@ -129,12 +137,13 @@ func (q *schedule) finish(s *sentence, results []search.Hypothesis) {
 		return
 	}
 	search.Rank(s.hypotheses)
-	if _, translations := q.system.reach(); translations == 0 {
+	q.progress()
+	if q.system.targetReach == 0 {
 		return
 	}
 	// Through text, so that it is the same context as a later call would be given.
 	best := q.system.translation(s, q.how)[0]
-	s.translated, s.document.pairs[s.pair()].Target = !best.Unfinished, q.system.model.Tokenizer.Target.Encode(best.Text)
+	s.translated, s.document.pairs[s.pair()].target = !best.Unfinished, q.system.target().Encode(best.Text)
 
 	// The sentence's own context may have changed meanwhile. Whichever sentence runs next carries
 	// the check on when it ends.

@@ -2,102 +2,104 @@ package decode
 
 import (
 	"context"
-	"sync/atomic"
+	"slices"
 
 	"docmt/context/system"
-	"docmt/context/window"
 	"docmt/internal/graph"
 	"docmt/models/search"
 )
 
-// scoringTokens is the size of a batch, sources and targets together.
-const scoringTokens = 1024
-
-// place is where a candidate's score will be found.
-type place struct{ group, target int }
-
-// Score gives the log-probability of every candidate. Items with the same source share its encoding.
+// Score gives the log-probability of every candidate. That of an ensemble is the mean of its members'.
 func (s *System) Score(ctx context.Context, items []system.Item) ([][]float64, error) {
-	groups, places, err := s.group(items)
-	if err != nil {
-		return nil, err
-	}
-	edges := batchEdges(groups)
-	totals := make([][]float64, len(groups))
-	var taken atomic.Int64
-	err = s.onEveryLane(func(l lane) error {
-		for batch := int(taken.Add(1)); batch < len(edges); batch = int(taken.Add(1)) {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			scored, err := l.scorer.Score(groups[edges[batch-1]:edges[batch]])
-			if err != nil {
-				return err
-			}
-			copy(totals[edges[batch-1]:], scored)
-		}
-		return nil
-	})
+	logProbs, err := s.ScoreTokens(ctx, items)
 	if err != nil {
 		return nil, err
 	}
 	scores := make([][]float64, len(items))
-	for i := range items {
-		for _, p := range places[i] {
-			scores[i] = append(scores[i], totals[p.group][p.target])
+	for i, candidates := range logProbs {
+		for _, tokens := range candidates {
+			scores[i] = append(scores[i], search.Total(tokens))
 		}
 	}
 	return scores, nil
 }
 
-// group gathers candidates by what the encoders read, in groups of bounded size.
-func (s *System) group(items []system.Item) ([]search.Group, [][]place, error) {
-	var groups []search.Group
-	places, open := make([][]place, len(items)), map[[2]string]int{}
+// ScoreTokens is Score, token by token. Items with the same source share its encoding.
+func (s *System) ScoreTokens(ctx context.Context, items []system.Item) ([][][]float32, error) {
+	scorings, logProbs := make([]scoring, len(s.members)), make([][][]float32, len(items))
 	for i, item := range items {
 		if len(item.Candidates) == 0 {
 			continue
 		}
 		// The longest candidate decides how much context fits, so that all are scored in the same.
-		targets, longest := make([][]int32, len(item.Candidates)), window.Pair{Source: s.model.Tokenizer.Source.Encode(item.Source)}
+		targets, longest := make([][]int32, len(item.Candidates)), s.encode(system.Pair{Source: item.Source})
 		for j, candidate := range item.Candidates {
-			if targets[j] = s.model.Tokenizer.Target.Encode(candidate); len(targets[j]) > len(longest.Target) {
-				longest.Target = targets[j]
+			tokens := s.target().Encode(candidate)
+			if len(tokens) > len(longest.target) {
+				longest.target = tokens
 			}
+			targets[j], logProbs[i] = append(tokens, s.target().EOS()), append(logProbs[i], make([]float32, len(tokens)+1))
 		}
-		example, err := s.example(s.encodeContext(item.Context), longest, item.Source)
-		if err != nil {
-			return nil, nil, err
+		if err := s.checkLength(longest, item.Source); err != nil {
+			return nil, err
 		}
-		key := [2]string{string(graph.Bytes(example.Source.Tokens)), string(graph.Bytes(example.Source.Context))}
-		for _, target := range targets {
-			at, ok := open[key]
-			if !ok || tokensIn(groups[at]) > scoringTokens {
-				at, groups = len(groups), append(groups, search.Group{Source: example.Source})
-				open[key] = at
-			}
-			places[i] = append(places[i], place{at, len(groups[at].Targets)})
-			groups[at].Targets = append(groups[at].Targets, search.Target{Prefix: example.Prefix, Tokens: append(target, s.model.Tokenizer.Target.EOS())})
+		earlier := s.encodeContext(item.Context)
+		for k, m := range s.members {
+			example, _ := m.example(earlier, longest)
+			scorings[k].add(search.Frame{Source: example.Source, Prefix: example.Prefix}, targets, logProbs[i])
 		}
 	}
-	return groups, places, nil
+	for k, m := range s.members {
+		if err := s.score(ctx, m, &scorings[k]); err != nil {
+			return nil, err
+		}
+	}
+	return logProbs, nil
 }
 
-func tokensIn(group search.Group) int {
-	tokens := group.Source.Len()
-	for _, target := range group.Targets {
+// scoring gathers one member's candidates by what its encoders read, in groups of bounded size.
+type scoring struct {
+	groups []search.Group
+	// sums holds, for each target of each group, the log-probabilities that its own are added to.
+	sums [][][]float32
+	// open is the latest group of each source.
+	open map[[2]string]int
+}
+
+func (sc *scoring) add(frame search.Frame, targets [][]int32, sums [][]float32) {
+	if sc.open == nil {
+		sc.open = map[[2]string]int{}
+	}
+	key := [2]string{string(graph.Bytes(frame.Source.Tokens)), string(graph.Bytes(frame.Source.Context))}
+	for j, target := range targets {
+		at, ok := sc.open[key]
+		if !ok || sc.tokensIn(at) > batchTokens {
+			at, sc.groups, sc.sums = len(sc.groups), append(sc.groups, search.Group{Source: frame.Source}), append(sc.sums, nil)
+			sc.open[key] = at
+		}
+		sc.groups[at].Targets = append(sc.groups[at].Targets, search.Target{Prefix: frame.Prefix, Tokens: target})
+		sc.sums[at] = append(sc.sums[at], sums[j])
+	}
+}
+
+func (sc *scoring) tokensIn(group int) int {
+	tokens := sc.groups[group].Source.Len()
+	for _, target := range sc.groups[group].Targets {
 		tokens += len(target.Prefix) + len(target.Tokens)
 	}
 	return tokens
 }
 
-// batchEdges returns the index at which each batch starts, and then the end of the last.
-func batchEdges(groups []search.Group) []int {
-	edges, tokens := []int{0}, 0
-	for i, group := range groups {
-		if tokens += tokensIn(group); tokens >= scoringTokens || i == len(groups)-1 {
-			edges, tokens = append(edges, i+1), 0
+// score adds one member's share to the sums.
+func (s *System) score(ctx context.Context, m *member, sc *scoring) error {
+	return s.inBatches(ctx, len(sc.groups), sc.tokensIn, func(l *lane, from, to int) error {
+		scored, err := l.scorer(m).ScoreTokens(sc.groups[from:to])
+		sums := slices.Concat(sc.sums[from:to]...)
+		for i, target := range slices.Concat(scored...) {
+			for j, logProb := range target {
+				sums[i][j] += logProb / float32(len(s.members))
+			}
 		}
-	}
-	return edges
+		return err
+	})
 }

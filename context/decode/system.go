@@ -1,27 +1,24 @@
-// Package decode makes a system of a model: it turns passages into search jobs, and shares them
-// out among devices.
+// Package decode makes a system of a model, or of an ensemble: it turns passages into search jobs,
+// and shares them out among devices.
 package decode
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"runtime/debug"
-	"sync"
 
 	"docmt/context/system"
-	"docmt/context/window"
 	"docmt/corpus/subword"
 	"docmt/internal/graph"
 	"docmt/models"
-	"docmt/models/search"
 )
 
 // Model is what a System runs.
 type Model struct {
 	Transformer *models.Transformer
 	Tokenizer   *subword.Tokenizer
-	// NoContext keeps the model's window empty.
+	// Others make an ensemble with it. Each has its own window and source vocabulary, but the
+	// smallest target vocabulary must be a part of all the others.
+	Others []Member
+	// NoContext keeps the models' windows empty.
 	NoContext bool
 	// BanSpecials keeps the search from tokens that stand for no text, such as padding.
 	BanSpecials bool
@@ -30,109 +27,72 @@ type Model struct {
 	Signature string
 }
 
-// System translates each sentence in its model's window. Concurrent calls take turns.
+// System translates each sentence in its model's window. It is safe for concurrent use.
 type System struct {
-	model  Model
-	window *window.Window
+	model Model
+	// The first of members gives the target's tokens, and alignments.
+	members []*member
+	// reach is how many earlier sentences any member uses, and targetReach how many translations.
+	reach, targetReach int
 
-	turn  sync.Mutex
-	lanes []lane
+	turn   *turn
+	sharer *sharer
+	lanes  []*lane
 	// laneCount can be read out of turn.
 	laneCount int
+	heads     lazyHeads
 }
 
-var _ system.System = (*System)(nil)
+var (
+	_ system.System      = (*System)(nil)
+	_ system.Aligner     = (*System)(nil)
+	_ system.TokenScorer = (*System)(nil)
+)
 
-// lane is a device with a batch of its own.
-type lane struct {
-	searcher *search.Searcher
-	scorer   *search.Scorer
-}
+var errLanguageModel = errors.New("the model is a language model: it scores text, and cannot translate or align it")
 
 // New returns a system that runs model on all of devices at once.
 func New(model Model, devices []graph.Device) (*System, error) {
-	config := model.Transformer.Config
-	frames, err := window.New(config, model.Tokenizer)
+	members, err := newMembers(append([]Member{{model.Transformer, model.Tokenizer}}, model.Others...))
 	if err != nil {
 		return nil, err
 	}
-	s := &System{model: model, window: frames, laneCount: len(devices)}
-	tokens := search.Tokens{Start: config.Start, End: model.Tokenizer.Target.EOS(), Masked: config.Masked}
-	for _, device := range devices {
-		s.lanes = append(s.lanes, lane{
-			searcher: search.NewSearcher(device, tokens, search.NewStepper(model.Transformer, device)),
-			scorer:   search.NewScorer(model.Transformer, device),
-		})
+	s := &System{model: model, members: members, turn: newTurn(), laneCount: len(devices)}
+	for _, m := range members {
+		if !model.NoContext {
+			s.reach, s.targetReach = max(s.reach, m.window.Reach()), max(s.targetReach, m.window.TargetReach())
+		}
 	}
+	for _, device := range devices {
+		s.lanes = append(s.lanes, newLane(device, members))
+	}
+	s.sharer = newSharer(func(work func(searchFunc) error) error {
+		return s.onEveryLane(func(l *lane) error { return work(l.search) })
+	}, s.turn.wanted)
 	return s, nil
 }
 
 // Signature names the model and its settings.
 func (s *System) Signature() string { return s.model.Signature }
 
-// Close waits for the call in progress, and releases device memory. Later calls fail.
+// Tokenizer returns the tokenizer in which translations are written: in an ensemble, the one with
+// the smallest target vocabulary.
+func (s *System) Tokenizer() *subword.Tokenizer { return s.members[0].Tokenizer }
+
+// TargetReach returns the number of earlier translations that the system reads.
+func (s *System) TargetReach() int { return s.targetReach }
+
+func (s *System) target() *subword.Vocabulary { return s.Tokenizer().Target }
+
+func (s *System) isLanguageModel() bool { return s.model.Transformer.Config.IsLanguageModel() }
+
+// Close waits for the calls in progress, and releases device memory. Later calls fail.
 func (s *System) Close() {
+	s.sharer.wait()
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	for _, l := range s.lanes {
-		l.searcher.Free()
-		l.scorer.Free()
+		l.free()
 	}
 	s.lanes = nil
-}
-
-// onEveryLane runs work on all lanes at once.
-func (s *System) onEveryLane(work func(lane) error) error {
-	s.turn.Lock()
-	defer s.turn.Unlock()
-	if s.lanes == nil {
-		return errors.New("the system is closed")
-	}
-	errs := make([]error, len(s.lanes))
-	var lanes sync.WaitGroup
-	for i, l := range s.lanes {
-		lanes.Go(func() {
-			// No caller could recover from a panic on this goroutine.
-			defer func() {
-				if cause := recover(); cause != nil {
-					errs[i] = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
-				}
-			}()
-			errs[i] = work(l)
-		})
-	}
-	lanes.Wait()
-	return cmp.Or(errs...)
-}
-
-// reach returns how many earlier sentences, and how many earlier translations, the system uses.
-func (s *System) reach() (sentences, translations int) {
-	if s.model.NoContext {
-		return 0, 0
-	}
-	return s.window.Reach(), s.window.TargetReach()
-}
-
-// encodeContext returns the tokens of the sentences of context that are within reach.
-func (s *System) encodeContext(context []system.Pair) []window.Pair {
-	reach, _ := s.reach()
-	var pairs []window.Pair
-	for _, pair := range context[max(len(context)-reach, 0):] {
-		pairs = append(pairs, window.Pair{Source: s.model.Tokenizer.Source.Encode(pair.Source), Target: s.model.Tokenizer.Target.Encode(pair.Target)})
-	}
-	return pairs
-}
-
-// example frames a sentence with its translation, or with the start of one, leaving out as much
-// context as it takes to fit.
-func (s *System) example(context []window.Pair, current window.Pair, text string) (models.Example, error) {
-	for ; ; context = context[1:] {
-		if example, fits := s.window.Example(context, current, window.Noise{}, nil); fits {
-			return example, nil
-		}
-		if len(context) == 0 {
-			return models.Example{}, fmt.Errorf("the text that starts %.40q has %d tokens, which with its end and prompt is over the model's limit of %d",
-				text, max(len(current.Source), len(current.Target)), s.model.Transformer.Config.MaxTokens)
-		}
-	}
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"docmt/context/system"
-	"docmt/context/window"
+	"docmt/internal/graph"
 	"docmt/models/search"
 )
 
@@ -21,6 +21,9 @@ const beamMargin = 3
 
 // Translate translates every sentence of passages.
 func (s *System) Translate(ctx context.Context, passages []system.Passage, how system.Search) ([][]system.Translation, error) {
+	if s.isLanguageModel() {
+		return nil, errLanguageModel
+	}
 	options, err := s.searchOptions(how)
 	if err != nil {
 		return nil, err
@@ -31,8 +34,7 @@ func (s *System) Translate(ctx context.Context, passages []system.Passage, how s
 			return nil, err
 		}
 	}
-	queue := newSchedule(s, how, documents)
-	if err := s.onEveryLane(func(l lane) error { return l.searcher.Search(ctx, queue, options) }); err != nil {
+	if err := s.sharer.search(ctx, newSchedule(s, how, documents, system.Progress(ctx)), options); err != nil {
 		return nil, err
 	}
 	translations := make([][]system.Translation, len(passages))
@@ -50,47 +52,62 @@ func (s *System) newDocument(passage system.Passage) (*document, error) {
 	}
 	d := &document{pairs: s.encodeContext(passage.Context)}
 	for i, text := range passage.Source {
-		added := &sentence{document: d, index: i, text: text, given: window.Pair{Source: s.model.Tokenizer.Source.Encode(text)}}
+		given := system.Pair{Source: text}
 		if len(passage.Prefixes) > 0 {
-			added.given.Target = s.model.Tokenizer.Target.Encode(passage.Prefixes[i])
+			given.Target = passage.Prefixes[i]
 		}
-		if _, err := s.example(nil, added.given, text); err != nil {
+		added := &sentence{document: d, index: i, text: text, given: s.encode(given)}
+		if err := s.checkLength(added.given, text); err != nil {
 			return nil, err
 		}
-		d.sentences, d.pairs = append(d.sentences, added), append(d.pairs, window.Pair{Source: added.given.Source})
+		d.sentences, d.pairs = append(d.sentences, added), append(d.pairs, encoded{sources: added.given.sources})
 	}
 	return d, nil
 }
 
 func (s *System) searchOptions(how system.Search) (search.Options, error) {
-	options := search.Options{Beam: max(cmp.Or(how.Beam, s.model.Beam), how.NBest), NoRepeat: how.NoRepeat, Banned: s.window.Unwritable()}
+	options := search.Options{Beam: max(cmp.Or(how.Beam, s.model.Beam), how.NBest), NoRepeat: how.NoRepeat, Banned: s.banned(how)}
 	if options.Beam < 1 || options.Beam > MaxHypotheses {
 		return options, fmt.Errorf("the beam and the n-best list must be from 1 to %d", MaxHypotheses)
 	}
 	if how.Temperature > 0 {
 		options.Beam, options.Temperature = 1, float32(how.Temperature)
 	}
-	if how.NBest <= 1 {
+	if how.NBest <= 1 || how.Close {
 		options.Margin = beamMargin
-	}
-	if s.model.BanSpecials {
-		options.Banned = append(options.Banned, s.model.Tokenizer.Target.Specials()...)
-	}
-	if how.BanUnknown {
-		options.Banned = append(options.Banned, s.model.Tokenizer.Target.Unknown())
 	}
 	return options, nil
 }
 
+// banned returns the tokens that the search must not choose.
+func (s *System) banned(how system.Search) []int32 {
+	var tokens []int32
+	for _, m := range s.members {
+		tokens = append(tokens, m.window.Unwritable()...)
+		if masked := m.Transformer.Config.Masked; m.index > 0 && masked != graph.NoToken {
+			tokens = append(tokens, masked)
+		}
+	}
+	if s.model.BanSpecials {
+		tokens = append(tokens, s.target().Specials()...)
+	}
+	if how.BanUnknown {
+		tokens = append(tokens, s.target().Unknown())
+	}
+	return tokens
+}
+
 // jobs returns the work for a sentence in a context: one job when searching, and one for each
 // sample otherwise.
-func (s *System) jobs(current *sentence, context []window.Pair, how system.Search) []search.Job {
-	example, _ := s.example(context, current.given, current.text) // newDocument has seen that it fits
-	job := search.Job{Source: example.Source, Prefix: append(example.Prefix, current.given.Target...)}
+func (s *System) jobs(current *sentence, context []encoded, how system.Search) []search.Job {
 	// Translations have up to about twice their source's tokens, and short ones more.
-	length := len(current.given.Source)
-	job.MaxLength = min(5*length/2+16, s.model.Transformer.Config.MaxTokens-len(job.Prefix))
-	job.MinLength = int(how.MinLengthRatio*float64(length)) - len(current.given.Target)
+	length, forced := len(current.given.sources[0]), current.given.target
+	job := search.Job{MaxLength: 5*length/2 + 16, MinLength: int(how.MinLengthRatio*float64(length)) - len(forced)}
+	for _, m := range s.members {
+		example, _ := m.example(context, current.given) // newDocument has seen that it fits
+		frame := search.Frame{Source: example.Source, Prefix: append(example.Prefix, forced...)}
+		job.Frames, job.MaxLength = append(job.Frames, frame), min(job.MaxLength, m.Transformer.Config.MaxTokens-len(frame.Prefix))
+	}
 	if how.Temperature <= 0 {
 		return []search.Job{job}
 	}
@@ -99,7 +116,7 @@ func (s *System) jobs(current *sentence, context []window.Pair, how system.Searc
 		// A sample depends on the seed and the text, never on where a chunk of the input begins.
 		hash := fnv.New64a()
 		_, _ = fmt.Fprintln(hash, how.Seed, i, current.text)
-		job.Seed = hash.Sum64()
+		job.Seed, job.Frames = hash.Sum64(), slices.Clone(job.Frames)
 		jobs[i] = job
 	}
 	return jobs
@@ -112,7 +129,7 @@ func (s *System) translation(done *sentence, how system.Search) system.Translati
 	}
 	var translation system.Translation
 	for _, h := range done.hypotheses[:min(len(done.hypotheses), max(how.NBest, 1))] {
-		text := s.model.Tokenizer.Target.Decode(slices.Concat(done.given.Target, h.Tokens), unknown)
+		text := s.target().Decode(slices.Concat(done.given.target, h.Tokens), unknown)
 		translation = append(translation, system.Hypothesis{Text: text, Score: float64(h.Score), Unfinished: h.Unfinished})
 	}
 	return translation

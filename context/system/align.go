@@ -23,7 +23,8 @@ func (r Range) Of(text string) string { return text[r.Start:r.End] }
 func (r Range) Overlaps(other Range) bool { return r.Start < other.End && other.Start < r.End }
 
 // Link says that a word of the target translates a word of the source. A word is a run of letters,
-// marks and digits, or any other single character that is not a space.
+// marks and digits, or any other single character that is not a space. Each Chinese or Japanese
+// character is a word.
 type Link struct {
 	Source, Target Range
 	// Weight is how sure the link is, from 0 to 1. A word that translates nothing, such as an

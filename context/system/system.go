@@ -19,6 +19,12 @@ type System interface {
 	Signature() string
 }
 
+// TokenScorer is a system that can say where a candidate is unlikely.
+type TokenScorer interface {
+	// ScoreTokens is Score with a log-probability for each token of each candidate, the end token last.
+	ScoreTokens(ctx context.Context, items []Item) ([][][]float32, error)
+}
+
 // Pair is a sentence with its translation.
 type Pair struct {
 	Source, Target string
@@ -63,6 +69,9 @@ type Search struct {
 	Beam int
 	// NBest is the number of hypotheses wanted for each sentence.
 	NBest int
+	// Close keeps to the hypotheses that a search for the best alone would end with. They cost
+	// nothing more, but there may be fewer than NBest.
+	Close bool
 	// Temperature above zero draws NBest samples instead of searching.
 	Temperature float64
 	// Seed makes samples repeatable.

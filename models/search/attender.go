@@ -12,13 +12,23 @@ import (
 // target without its end token.
 type Attention struct {
 	Queries, Keys, Heads int
-	// Weights is ordered by query, then key, then head.
-	Weights []float32
+
+	// weights are by query, key and head. stride is the number of keys from one query to the next.
+	weights []float32
+	stride  int
 }
 
 // At returns each head's probability that a query attends to a key.
 func (a Attention) At(query, key int) []float32 {
-	return a.Weights[(query*a.Keys+key)*a.Heads:][:a.Heads]
+	return a.weights[(query*a.stride+key)*a.Heads:][:a.Heads]
+}
+
+// OfSentence cuts the attention of a target to its source down to the current sentence, which has
+// that many tokens on each side. It keeps the query that predicts the first token.
+func (a Attention) OfSentence(source, target int) Attention {
+	firstQuery, firstKey := a.Queries-target-1, a.Keys-source-1
+	a.Queries, a.Keys, a.weights = target+1, source, a.weights[(firstQuery*a.stride+firstKey)*a.Heads:]
+	return a
 }
 
 // Attender runs a model over given translations to see what it attends to. It is not safe for
@@ -59,7 +69,7 @@ func (a *Attender) Attend(examples []models.Example) ([]Attention, error) {
 	a.links.Reset()
 	var results []Attention
 	for segment := range a.layout.All() {
-		results = append(results, Attention{Queries: int(segment.Queries), Keys: int(segment.Keys)})
+		results = append(results, Attention{Queries: int(segment.Queries), Keys: int(segment.Keys), stride: int(segment.Keys)})
 		for cell := range segment.Queries * segment.Keys {
 			a.links.Append(segment.FirstQuery+cell/segment.Keys, cell%segment.Keys)
 		}
@@ -70,7 +80,7 @@ func (a *Attender) Attend(examples []models.Example) ([]Attention, error) {
 	weights, heads := a.read()
 	for i := range results {
 		size := results[i].Queries * results[i].Keys * heads
-		results[i].Heads, results[i].Weights, weights = heads, weights[:size], weights[size:]
+		results[i].Heads, results[i].weights, weights = heads, weights[:size], weights[size:]
 	}
 	return results, nil
 }

@@ -7,31 +7,28 @@ import (
 	"slices"
 )
 
-// token is a node in the tree of a job's hypotheses. Its path from the root lists the cache
-// slots that it attends to.
+// token is a node in the tree of a job's hypotheses. The root stands for the start token and the
+// prefix. A token attends to their cache slots, and to those on its path from the root.
 type token struct {
 	parent *token
 	id     int32
 	slot   int32
-	// position counts from the start token, and logProb from the end of the prefix.
-	position int
+	// length and logProb count from the end of the prefix.
+	length   int
 	logProb  float32
 	children int
 }
 
-const noSlot = -1
-
 func (t *token) child(id int32, logProb float32) *token {
 	t.children++
-	return &token{parent: t, id: id, slot: noSlot, position: t.position + 1, logProb: logProb}
+	return &token{parent: t, id: id, length: t.length + 1, logProb: logProb}
 }
 
-// history returns the ids and slots from the root to t, reusing the memory that it is given.
+// history returns the ids and slots after the root up to t, reusing the memory that it is given.
 func (t *token) history(ids, slots []int32) ([]int32, []int32) {
-	length := t.position + 1
-	ids, slots = slices.Grow(ids[:0], length)[:length], slices.Grow(slots[:0], length)[:length]
-	for ; t != nil; t = t.parent {
-		ids[t.position], slots[t.position] = t.id, t.slot
+	ids, slots = slices.Grow(ids[:0], t.length)[:t.length], slices.Grow(slots[:0], t.length)[:t.length]
+	for ; t.parent != nil; t = t.parent {
+		ids[t.length-1], slots[t.length-1] = t.id, t.slot
 	}
 	return ids, slots
 }
@@ -56,19 +53,24 @@ func (p *slotPool) give(slots ...int32) { p.free = append(p.free, slots...) }
 
 // beam is the state of one job.
 type beam struct {
-	job    *Job
-	done   func([]Hypothesis)
+	job  *Job
+	done func([]Hypothesis)
+	// lead holds the cache slots of the start token and the longest prefix. Each stepper has a
+	// cache of its own, and uses as many of them as it needs.
+	lead   []int32
 	live   []*token
 	ended  []Hypothesis
 	random rand.PCG
 }
 
-func newBeam(job *Job, done func([]Hypothesis), start int32) *beam {
-	last := &token{id: start, slot: noSlot}
-	for _, id := range job.Prefix {
-		last = last.child(id, 0)
+func newBeam(job *Job, done func([]Hypothesis), slots *slotPool) *beam {
+	b := &beam{job: job, done: done, live: []*token{{}}, random: *rand.NewPCG(job.Seed, 0)}
+	for _, frame := range job.Frames {
+		for len(b.lead) <= len(frame.Prefix) {
+			b.lead = append(b.lead, slots.take())
+		}
 	}
-	return &beam{job: job, done: done, live: []*token{last}, random: *rand.NewPCG(job.Seed, 0)}
+	return b
 }
 
 // draw returns a number in [0, 1).
@@ -104,7 +106,7 @@ func (s *Searcher) extend(b *beam, tokens []int32, logProbs []float32) {
 	slices.SortStableFunc(candidates, func(x, y candidate) int { return cmp.Compare(y.logProb, x.logProb) })
 
 	parents := b.live
-	length := parents[0].position - len(b.job.Prefix) + 1
+	length := parents[0].length + 1
 	floor := s.floor(b, candidates[0].logProb, length)
 	b.live = nil
 	for _, c := range candidates[:s.options.Beam-len(b.ended)] {
@@ -138,17 +140,14 @@ func (s *Searcher) floor(b *beam, best float32, length int) float32 {
 // end records the hypothesis that runs to last. One that was cut off also has the token cut.
 func (b *beam) end(last *token, score float32, cut ...int32) {
 	ids, _ := last.history(nil, nil)
-	b.ended = append(b.ended, Hypothesis{Tokens: append(ids[1+len(b.job.Prefix):], cut...), Score: score, Unfinished: len(cut) > 0})
+	b.ended = append(b.ended, Hypothesis{Tokens: append(ids, cut...), Score: score, Unfinished: len(cut) > 0})
 }
 
 // prune frees the slots of t and its ancestors, as far as no live hypothesis descends from them.
 func (s *Searcher) prune(t *token) {
-	for t.children == 0 {
+	for ; t.children == 0 && t.parent != nil; t = t.parent {
 		s.slots.give(t.slot)
-		if t = t.parent; t == nil {
-			return
-		}
-		t.children--
+		t.parent.children--
 	}
 }
 

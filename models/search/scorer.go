@@ -30,7 +30,7 @@ type Scorer struct {
 	logProbs         *graph.Node
 }
 
-// NewScorer returns a scorer for a translation model.
+// NewScorer returns a scorer for a translation model or a language model.
 func NewScorer(model *models.Transformer, device graph.Device) *Scorer {
 	g := graph.New()
 	s := &Scorer{start: model.Config.Start, batch: model.NewBatch(g), outputs: g.Ints(1), choices: g.Ints(2)}
@@ -42,23 +42,31 @@ func NewScorer(model *models.Transformer, device graph.Device) *Scorer {
 // Free releases device memory.
 func (s *Scorer) Free() { s.program.Free() }
 
-// choice is one token of a target: the row that predicts it, and the total that it adds to.
+// choice is one token of a target: the row that predicts it, and where its log-probability goes.
 type choice struct {
 	row, token int32
-	total      *float64
+	logProb    *float32
 }
 
-// Score returns the log-probability of each target of each group, from one batch.
-func (s *Scorer) Score(groups []Group) ([][]float64, error) {
+// Total adds up the log-probabilities of a target's tokens.
+func Total(logProbs []float32) (total float64) {
+	for _, logProb := range logProbs {
+		total += float64(logProb)
+	}
+	return total
+}
+
+// ScoreTokens returns the log-probability of each token of each target of each group, from one batch.
+func (s *Scorer) ScoreTokens(groups []Group) ([][][]float32, error) {
 	s.batch.Reset()
 	s.outputs.Reset()
 	s.choices.Reset()
 
-	totals := make([][]float64, len(groups))
+	results := make([][][]float32, len(groups))
 	var choices []choice
 	for i, group := range groups {
-		totals[i] = make([]float64, len(group.Targets))
-		choices = s.addTargets(choices, group, totals[i])
+		results[i] = make([][]float32, len(group.Targets))
+		choices = s.addTargets(choices, group, results[i])
 		s.batch.AddSource(group.Source)
 	}
 	slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Compare(a.row, b.row) })
@@ -72,14 +80,14 @@ func (s *Scorer) Score(groups []Group) ([][]float64, error) {
 		return nil, err
 	}
 	for i, logProb := range graph.Read[float32](s.program, s.logProbs, nil) {
-		*choices[i].total += float64(logProb)
+		*choices[i].logProb = logProb
 	}
-	return totals, nil
+	return results, nil
 }
 
 // addTargets lays a group's targets out as a tree. In sorted order, each shares the most with
 // the one before it.
-func (s *Scorer) addTargets(choices []choice, group Group, totals []float64) []choice {
+func (s *Scorer) addTargets(choices []choice, group Group, logProbs [][]float32) []choice {
 	order, inputs := make([]int, len(group.Targets)), make([][]int32, len(group.Targets))
 	for i, target := range group.Targets {
 		order[i], inputs[i] = i, slices.Concat([]int32{s.start}, target.Prefix, target.Tokens[:len(target.Tokens)-1])
@@ -94,8 +102,9 @@ func (s *Scorer) addTargets(choices []choice, group Group, totals []float64) []c
 		}
 		previous, rows = inputs[i], s.batch.Target.Add(inputs[i][shared:], rows[:shared])
 		target := group.Targets[i]
+		logProbs[i] = make([]float32, len(target.Tokens))
 		for j, token := range target.Tokens {
-			choices = append(choices, choice{rows[len(target.Prefix)+j], token, &totals[i]})
+			choices = append(choices, choice{rows[len(target.Prefix)+j], token, &logProbs[i][j]})
 		}
 	}
 	return choices

@@ -30,15 +30,29 @@ type Tokens struct {
 	Start, End, Masked int32
 }
 
-// Job is one sentence to translate.
-type Job struct {
+// Frame is what one model is given of a job.
+type Frame struct {
 	Source models.Source
 	// Prefix is forced, and is no part of the results.
 	Prefix []int32
+}
+
+// Job is one sentence to translate.
+type Job struct {
+	// Frames has one for each stepper, since models may see different context. No two jobs share them.
+	Frames []Frame
 	// MinLength and MaxLength bound the tokens after the prefix, the end token not counted.
 	MinLength, MaxLength int
 	// Seed decides the draws when sampling, whatever else is in the batch.
 	Seed uint64
+}
+
+// tokens returns the size of the largest frame.
+func (j *Job) tokens() (most int) {
+	for _, frame := range j.Frames {
+		most = max(most, frame.Source.Len()+len(frame.Prefix))
+	}
+	return most
 }
 
 // Hypothesis is a result of a job.
@@ -63,9 +77,9 @@ type Queue interface {
 type Stepper interface {
 	// Logits adds the model's step to target's graph, with a row for each target row in outputs.
 	Logits(target *models.Sequences, outputs *graph.Node) *graph.Node
-	// Admit prepares for new jobs, and Release forgets one.
-	Admit(jobs []*Job) error
-	Release(job *Job)
+	// Admit prepares for the frames of new jobs, and Release forgets one.
+	Admit(frames []*Frame) error
+	Release(frame *Frame)
 	// Prepare comes before each step. Runs cover the target's rows in order, and slots is the
 	// number of cache slots in use.
 	Prepare(runs []Run, slots int) error
@@ -73,10 +87,10 @@ type Stepper interface {
 	Free()
 }
 
-// Run is a number of consecutive target rows that belong to one job.
+// Run is a number of consecutive target rows that belong to one frame.
 type Run struct {
-	Job  *Job
-	Rows int
+	Frame *Frame
+	Rows  int
 }
 
 // A batch is refilled as its jobs end. These sizes keep matrix products efficient, and the
@@ -90,8 +104,8 @@ const (
 	admitTokens = 512
 )
 
-// Searcher runs jobs on one device, with the mean of its steppers' logits.
-// It is not safe for concurrent use.
+// Searcher runs jobs on one device, with the mean of its steppers' logits over the tokens that all
+// of them have. It is not safe for concurrent use.
 type Searcher struct {
 	device   graph.Device
 	steppers []Stepper
@@ -147,15 +161,16 @@ func (s *Searcher) abandon() {
 }
 
 func (s *Searcher) release(b *beam) {
-	for _, stepper := range s.steppers {
-		stepper.Release(b.job)
+	s.slots.give(b.lead...)
+	for i, stepper := range s.steppers {
+		stepper.Release(&b.job.Frames[i])
 	}
 }
 
 func (s *Searcher) refill(queue Queue) error {
 	rows, tokens := 0, 0
 	for _, b := range s.beams {
-		rows, tokens = rows+len(b.live), tokens+b.job.Source.Len()+len(b.job.Prefix)
+		rows, tokens = rows+len(b.live), tokens+b.job.tokens()
 	}
 	if rows > batchRows-refillRows {
 		return nil
@@ -166,14 +181,18 @@ func (s *Searcher) refill(queue Queue) error {
 		if job == nil {
 			break
 		}
-		jobs, s.beams = append(jobs, job), append(s.beams, newBeam(job, done, s.tokens.Start))
-		rows, tokens = rows+s.options.Beam, tokens+job.Source.Len()+len(job.Prefix)
+		jobs, s.beams = append(jobs, job), append(s.beams, newBeam(job, done, &s.slots))
+		rows, tokens = rows+s.options.Beam, tokens+job.tokens()
 	}
 	if len(jobs) == 0 {
 		return nil
 	}
-	for _, stepper := range s.steppers {
-		if err := stepper.Admit(jobs); err != nil {
+	frames := make([]*Frame, len(jobs))
+	for i, stepper := range s.steppers {
+		for j, job := range jobs {
+			frames[j] = &job.Frames[i]
+		}
+		if err := stepper.Admit(frames); err != nil {
 			return err
 		}
 	}
@@ -186,8 +205,8 @@ func (s *Searcher) advance() error {
 	for _, b := range s.beams {
 		s.feed(b)
 	}
-	for _, stepper := range s.steppers {
-		if err := stepper.Prepare(s.step.runs, s.slots.size); err != nil {
+	for i, stepper := range s.steppers {
+		if err := stepper.Prepare(s.step.targets[i].runs, s.slots.size); err != nil {
 			return err
 		}
 	}
@@ -221,26 +240,26 @@ func (s *Searcher) advance() error {
 // or, at the start, the whole forced prefix.
 func (s *Searcher) feed(b *beam) {
 	st := s.step
-	first := st.target.Len()
 	for _, last := range b.live {
-		unseen := 0
-		for t := last; t != nil && t.slot == noSlot; t = t.parent {
-			t.slot = s.slots.take()
-			unseen++
+		if last.parent != nil {
+			last.slot = s.slots.take()
 		}
-		st.ids, st.slots = last.history(st.ids, st.slots)
-		st.target.AddCached(st.ids[len(st.ids)-unseen:], st.slots)
-		st.addOutput()
-
-		written := st.ids[1+len(b.job.Prefix):]
+		st.written, st.slots = last.history(st.written, st.slots)
+		for i, target := range st.targets {
+			frame := &b.job.Frames[i]
+			unseen := st.written[max(last.length-1, 0):]
+			if last.parent == nil {
+				unseen = append([]int32{s.tokens.Start}, frame.Prefix...)
+			}
+			target.add(frame, unseen, b.lead[:1+len(frame.Prefix)], st.slots)
+		}
 		st.ban(s.options.Banned...)
-		st.ban(repeats(written, s.options.NoRepeat)...)
-		if len(written) < b.job.MinLength {
+		st.ban(repeats(st.written, s.options.NoRepeat)...)
+		if last.length < b.job.MinLength {
 			st.ban(s.tokens.End)
 		}
 		if s.options.Temperature > 0 {
 			st.draws.Append(b.draw())
 		}
 	}
-	st.runs = append(st.runs, Run{b.job, st.target.Len() - first})
 }

@@ -56,7 +56,9 @@ func (l *list) Next() (*search.Job, func([]search.Hypothesis)) {
 		return nil, nil
 	}
 	l.results = append(l.results, nil)
-	return &l.jobs[i], func(results []search.Hypothesis) { l.results[i] = results }
+	job := l.jobs[i]
+	job.Frames = slices.Clone(job.Frames)
+	return &job, func(results []search.Hypothesis) { l.results[i] = results }
 }
 
 func (e engine) run(t require.TestingT, options search.Options, jobs ...search.Job) [][]search.Hypothesis {
@@ -66,20 +68,24 @@ func (e engine) run(t require.TestingT, options search.Options, jobs ...search.J
 }
 
 func (e engine) score(t require.TestingT, job search.Job, targets ...[]int32) []float64 {
-	group := search.Group{Source: job.Source}
+	group := search.Group{Source: job.Frames[0].Source}
 	for _, tokens := range targets {
-		group.Targets = append(group.Targets, search.Target{Prefix: job.Prefix, Tokens: tokens})
+		group.Targets = append(group.Targets, search.Target{Prefix: job.Frames[0].Prefix, Tokens: tokens})
 	}
-	scores, err := e.scorer.Score([]search.Group{group})
+	logProbs, err := e.scorer.ScoreTokens([]search.Group{group})
 	require.NoError(t, err)
-	return scores[0]
+	var scores []float64
+	for _, target := range logProbs[0] {
+		scores = append(scores, search.Total(target))
+	}
+	return scores
 }
 
 func (e engine) anyJob() *rapid.Generator[search.Job] {
 	tokens := rapid.SliceOfN(rapid.SampledFrom(e.writable), 0, 6)
 	return rapid.Custom(func(t *rapid.T) search.Job {
 		source := models.Source{Tokens: append(tokens.Draw(t, "source"), end), Context: append(tokens.Draw(t, "context"), end)}
-		return search.Job{Source: source, Prefix: tokens.Draw(t, "prefix"), MaxLength: rapid.IntRange(1, 9).Draw(t, "limit")}
+		return search.Job{Frames: []search.Frame{{Source: source, Prefix: tokens.Draw(t, "prefix")}}, MaxLength: rapid.IntRange(1, 9).Draw(t, "limit")}
 	})
 }
 
@@ -106,7 +112,7 @@ func TestSearchAgreesWithScoring(t *testing.T) {
 	}
 }
 
-var plainJob = search.Job{Source: models.Source{Tokens: []int32{4, 5, 6, end}}, MaxLength: 12}
+var plainJob = search.Job{Frames: []search.Frame{{Source: models.Source{Tokens: []int32{4, 5, 6, end}}}}, MaxLength: 12}
 
 func TestAWideBeamFindsTheBestSequence(t *testing.T) {
 	e, job := newEngine(t, models.Joined, 1), plainJob
@@ -170,8 +176,9 @@ func TestSamplesFollowTheModelAndTheSeed(t *testing.T) {
 }
 
 func TestAnEnsembleOfCopiesIsTheModel(t *testing.T) {
-	options := search.Options{Beam: 3}
-	assert.Equal(t, newEngine(t, models.Joined, 1).run(t, options, plainJob), newEngine(t, models.Joined, 2).run(t, options, plainJob))
+	options, twice := search.Options{Beam: 3}, plainJob
+	twice.Frames = slices.Repeat(plainJob.Frames, 2)
+	assert.Equal(t, newEngine(t, models.Joined, 1).run(t, options, plainJob), newEngine(t, models.Joined, 2).run(t, options, twice))
 }
 
 func TestASearcherWorksAgainAfterCancelling(t *testing.T) {

@@ -21,7 +21,7 @@ type transformerStepper struct {
 type memory struct {
 	cache   models.Cache
 	slots   slotPool
-	slotsOf map[*Job][]int32
+	slotsOf map[*Frame][]int32
 	// newSlots is an input of the encoder, and layout of the step.
 	newSlots *graph.Input[int32]
 	layout   *graph.Layout
@@ -33,7 +33,7 @@ func NewStepper(model *models.Transformer, device graph.Device) Stepper {
 	s := &transformerStepper{model: model, device: device, sources: model.NewSources(g), cache: model.NewCache()}
 	var stores []*graph.Node
 	for _, layers := range model.Encode(models.Pass{}, s.sources) {
-		m := &memory{cache: model.NewCache(), slotsOf: map[*Job][]int32{}, newSlots: g.Ints(1)}
+		m := &memory{cache: model.NewCache(), slotsOf: map[*Frame][]int32{}, newSlots: g.Ints(1)}
 		for i, keyValues := range layers {
 			stores = append(stores, graph.Store{}.Apply(m.cache[i], keyValues, m.newSlots.Node))
 		}
@@ -56,19 +56,19 @@ func (s *transformerStepper) Logits(target *models.Sequences, outputs *graph.Nod
 	return s.model.Logits(graph.Select(s.model.Decode(models.Pass{}, target, memories, s.cache), outputs))
 }
 
-func (s *transformerStepper) Admit(jobs []*Job) error {
+func (s *transformerStepper) Admit(frames []*Frame) error {
 	s.sources.Reset()
 	for _, m := range s.memories {
 		m.newSlots.Reset()
 	}
-	for _, job := range jobs {
-		for i, rows := range s.sources.Add(job.Source) {
+	for _, frame := range frames {
+		for i, rows := range s.sources.Add(frame.Source) {
 			m, slots := s.memories[i], make([]int32, len(rows))
 			for j := range slots {
 				slots[j] = m.slots.take()
 			}
 			m.newSlots.Append(slots...)
-			m.slotsOf[job] = slots
+			m.slotsOf[frame] = slots
 		}
 	}
 	for _, m := range s.memories {
@@ -79,10 +79,10 @@ func (s *transformerStepper) Admit(jobs []*Job) error {
 	return s.encoder.Run()
 }
 
-func (s *transformerStepper) Release(job *Job) {
+func (s *transformerStepper) Release(frame *Frame) {
 	for _, m := range s.memories {
-		m.slots.give(m.slotsOf[job]...)
-		delete(m.slotsOf, job)
+		m.slots.give(m.slotsOf[frame]...)
+		delete(m.slotsOf, frame)
 	}
 }
 
@@ -90,7 +90,7 @@ func (s *transformerStepper) Prepare(runs []Run, slots int) error {
 	for _, m := range s.memories {
 		m.layout.Reset()
 		for _, run := range runs {
-			m.layout.Add(run.Rows, m.slotsOf[run.Job])
+			m.layout.Add(run.Rows, m.slotsOf[run.Frame])
 		}
 	}
 	return s.cache.Reserve(s.device, slots)
