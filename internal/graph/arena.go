@@ -17,7 +17,7 @@ func (p *Program) replan() error {
 	var placed []*value
 	for _, v := range p.values {
 		if v.inArena {
-			wanted := v.bytes() + v.bytes()/headroom
+			wanted := v.tensor.bytes() + v.tensor.bytes()/headroom
 			v.capacity = max(v.capacity, (wanted/alignment+1)*alignment)
 			placed = append(placed, v)
 		}

@@ -11,9 +11,12 @@ const (
 	Int32
 	PackedFloat32
 	PackedInt8
+	// Only an Accelerator is given these two.
+	PackedBFloat16
+	BFloat16
 )
 
-// elementBytes is the size of an element of either unpacked type.
+// elementBytes is the size of an element of Float32 or Int32.
 const elementBytes = 4
 
 // Tensor is a matrix in device memory, row after row unless it is packed.
@@ -22,6 +25,14 @@ type Tensor struct {
 	Type        Type
 	Rows, Width int
 	Data        Buffer
+}
+
+// bytes is the size of a tensor that is not packed.
+func (t Tensor) bytes() int {
+	if t.Type == BFloat16 {
+		return t.Rows * t.Width * 2
+	}
+	return t.Rows * t.Width * elementBytes
 }
 
 // Buffer is a range of device memory. Write, Read and CopyFrom work from its start.

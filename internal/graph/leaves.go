@@ -68,16 +68,16 @@ func (s *State) Reserve(device Device, rows int) error {
 	if rows <= s.value.Rows {
 		return nil
 	}
-	rows = max(rows, 2*s.value.Rows)
-	grown, err := device.Alloc(rows * s.value.Width * elementBytes)
-	if err != nil {
+	grown := Tensor{Type: Storage(device), Rows: max(rows, 2*s.value.Rows), Width: s.value.Width}
+	var err error
+	if grown.Data, err = device.Alloc(grown.bytes()); err != nil {
 		return err
 	}
 	if s.value.Data != nil {
-		grown.CopyFrom(s.value.Data)
+		grown.Data.CopyFrom(s.value.Data)
 	}
 	s.Free()
-	s.value.Rows, s.value.Data = rows, grown
+	s.value = grown
 	return nil
 }
 

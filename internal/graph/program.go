@@ -27,8 +27,6 @@ type value struct {
 	inArena          bool
 }
 
-func (v *value) bytes() int { return v.tensor.Rows * v.tensor.Width * elementBytes }
-
 type step struct {
 	op      Op
 	in, out []*value // nil where absent or unread
@@ -74,6 +72,7 @@ func Compile(device Device, results ...*Node) *Program {
 	for _, n := range results {
 		p.byNode[n].last = len(p.steps)
 	}
+	p.chooseStorage(results)
 	return p
 }
 
@@ -117,7 +116,7 @@ func (p *Program) Run() error {
 			return fmt.Errorf("%T: %w", s.op, err)
 		}
 	}
-	return nil
+	return Finish(p.device)
 }
 
 func tensors(into []Tensor, values []*value) []Tensor {
@@ -146,7 +145,7 @@ func (p *Program) measure() bool {
 		default:
 			v.tensor.Rows = n.rows
 		}
-		fits = fits && v.bytes() <= v.capacity
+		fits = fits && v.tensor.bytes() <= v.capacity
 	}
 	return fits
 }
