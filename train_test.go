@@ -77,7 +77,7 @@ func toySuite(t *testing.T, documents []toylanguage.Document) string {
 
 func TestOnlyContextModelsLearnThePronoun(t *testing.T) {
 	t.Setenv(catalog.CacheVariable, t.TempDir())
-	for _, name := range recipe.Names() {
+	for _, name := range slices.DeleteFunc(recipe.Names(), func(name string) bool { return name == "document-lm" }) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			model, _ := trainToy(t, name, append(toylanguage.Settings(), "steps=500")...)

@@ -31,7 +31,7 @@ data:
   - {path: [corpora/parallel/en-ru/tico19.tsv.gz, corpora/sentences/en-ru/wikipedia-news.tsv.gz], weight: 3}
   - {path: corpora/sentences/en-ru/tatoeba.tsv.gz, weight: 4}
 valid: {data: corpora/held-out/tatoeba-dev.en-ru.tsv.gz, sentences: 1000}
-steps: 3400
+steps: 2400
 batch_tokens: 4096
 dropout: 0
 optimizer: {method: muon, learning_rate: 0.008, warmup: 100, weight_decay: 0.03}

@@ -23,5 +23,5 @@ focus:
   others: 0.3
 max_example_tokens: 96
 valid: {data: corpora/mono/ru/chekhovcorpus.txt.gz, sentences: 300, suites: dev/deixis_dev.json}
-steps: 2800
+steps: 2000
 checkpoints: {every: 400, keep: last}

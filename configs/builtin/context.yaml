@@ -1,0 +1,15 @@
+# What the context adapters for t5-small share.
+extends: concat-2to2
+base: google-t5/t5-small
+from: en
+adapter: {rank: 16}
+batch_tokens: 1024
+context_loss: 0
+sample_context: 0
+word_dropout: 0
+source_context_dropout: 0.25
+label_smoothing: 0
+dropout: 0
+optimizer: {learning_rate: 0.0006, warmup: 20}
+checkpoints: {every: 150, keep: last}
+valid: {bleu: false, sentences: 100}
