@@ -2,20 +2,16 @@
 package docmt
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
+	"slices"
 	"sync"
 
 	"github.com/rs/zerolog"
 
 	"docmt/context/decode"
-	"docmt/context/guard"
+	"docmt/context/rerank"
 	"docmt/context/system"
-	"docmt/internal/graph"
-	"docmt/models"
 )
 
 // Translator is an assembled system. It is safe for concurrent use.
@@ -23,13 +19,16 @@ type Translator struct {
 	system.System
 	options Options
 
-	decoder *decode.System
-	model   *models.Loaded
-	devices []graph.Device
-	closing sync.Once
+	// decoder is the bare model, and reranker may be nil.
+	decoder  *decode.System
+	reranker *rerank.System
+
+	held resources
+	// calls keeps Close from coming between the models that one call asks in turn.
+	calls sync.RWMutex
 }
 
-// Open assembles the system that options describe, and downloads its model if need be.
+// Open assembles the system that options describe, and downloads its models if need be.
 // It logs to the zerolog logger of ctx.
 func Open(ctx context.Context, options Options) (*Translator, error) {
 	options, err := options.complete()
@@ -37,84 +36,55 @@ func Open(ctx context.Context, options Options) (*Translator, error) {
 		return nil, err
 	}
 	t := &Translator{options: options}
-	if t.devices, err = openDevices(options.Device, options.Threads); err != nil {
-		return nil, err
-	}
-	if err := t.assemble(ctx); err != nil {
-		return nil, errors.Join(err, t.Close())
+	// Each step wraps the system of the one before.
+	for _, step := range []func(context.Context) error{t.openModels, t.addReranking} {
+		if err := step(ctx); err != nil {
+			return nil, errors.Join(err, t.Close())
+		}
 	}
 	zerolog.Ctx(ctx).Info().Msgf("system %s", t.Signature())
 	return t, nil
 }
 
-func (t *Translator) assemble(ctx context.Context) (err error) {
-	o := &t.options
-	checkpoint, err := models.Open(ctx, o.Model, o.From, o.To)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, checkpoint.Close()) }()
-	source, directions := checkpoint.Origin, checkpoint.Directions
-	if len(directions) == 1 {
-		o.From, o.To = cmp.Or(o.From, directions[0].From), cmp.Or(o.To, directions[0].To)
-	}
-	prompt, err := checkpoint.Prompt(o.From, o.To)
-	if err != nil {
-		return fmt.Errorf("%s: %w", source.ID, err)
-	}
-	if !checkpoint.Claims(o.From, o.To) {
-		zerolog.Ctx(ctx).Warn().Msgf("%s says that it translates %v, not %s-%s", source.ID, directions, o.From, o.To)
-	}
-	cacheDir, err := checkpoint.CacheDir()
-	if err != nil {
-		return err
-	}
-	if t.model, err = checkpoint.Load(t.devices[0], models.Precision(o.Precision), cacheDir); err != nil {
-		return err
-	}
-	t.model.Config.Prompt = prompt
-	t.decoder, err = decode.New(decode.Model{
-		Transformer: t.model.Transformer, Tokenizer: checkpoint.Tokenizer, NoContext: o.Context == "none", BanSpecials: !o.Raw,
-		Beam: o.Beam, Signature: signature(checkpoint, o),
-	}, t.devices)
-	if err != nil {
-		return fmt.Errorf("%s: %w", source.ID, err)
-	}
-	t.System = t.decoder
-	if !o.Raw {
-		t.System = guard.New(t.decoder, guard.Model{
-			Tokenizer: checkpoint.Tokenizer, MaxTokens: checkpoint.Config.SentenceTokens(), From: o.From, To: o.To,
-		})
-	}
-	return nil
+// Translate translates passages: see system.System.
+func (t *Translator) Translate(ctx context.Context, passages []system.Passage, search system.Search) ([][]system.Translation, error) {
+	t.calls.RLock()
+	defer t.calls.RUnlock()
+	return t.System.Translate(ctx, passages, search)
 }
 
-func signature(checkpoint *models.Checkpoint, o *Options) string {
-	source, window := checkpoint.Origin, checkpoint.Config.Window
-	model, seen := source.ID, fmt.Sprintf("%dto%d", window.Source, window.Target)
-	if o.Context == "none" || max(window.Source, window.Target) == 1 {
-		seen = "none"
-	}
-	if source.Revision != "" {
-		model += fmt.Sprintf("@%.8s", source.Revision)
-	}
-	return strings.Join([]string{
-		"model:" + model, "pair:" + o.From + "-" + o.To, "context:" + seen, fmt.Sprint("beam:", o.Beam), "precision:" + o.Precision,
-	}, "|")
+// Score scores candidates: see system.System. With reranking, a score is its weighted sum.
+func (t *Translator) Score(ctx context.Context, items []system.Item) ([][]float64, error) {
+	t.calls.RLock()
+	defer t.calls.RUnlock()
+	return t.System.Score(ctx, items)
 }
 
-// Close waits for the call in progress, and releases the system's model and threads.
-func (t *Translator) Close() (err error) {
-	t.closing.Do(func() {
-		if t.decoder != nil {
-			t.decoder.Close()
-		}
-		for _, device := range t.devices {
-			device.Close()
-		}
-		if t.model != nil {
-			err = t.model.Close()
-		}
-	})
+// Align links the words of each translation to those of its source, by the model's attention.
+func (t *Translator) Align(ctx context.Context, pairs []system.Pair) ([][]system.Link, error) {
+	return t.decoder.Align(ctx, pairs)
+}
+
+// Close waits for the calls in progress, and releases the system's models and threads.
+func (t *Translator) Close() error {
+	t.calls.Lock()
+	defer t.calls.Unlock()
+	return t.held.release()
+}
+
+// resources are what must be released, in the order in which they were taken.
+type resources []func() error
+
+func (r *resources) add(release func() error) { *r = append(*r, release) }
+
+func (r *resources) addInfallible(release func()) {
+	r.add(func() error { release(); return nil })
+}
+
+func (r *resources) release() (err error) {
+	for _, release := range slices.Backward(*r) {
+		err = errors.Join(err, release())
+	}
+	*r = nil
 	return err
 }

@@ -9,36 +9,70 @@ import (
 	"strings"
 
 	"docmt/context/decode"
+	"docmt/context/rerank"
+	"docmt/corpus/address"
 	"docmt/models"
 	"docmt/models/catalog"
 )
 
-// Options describe a translation system. Only From and To are needed.
+// Options describe a translation system. Only From and To are needed. The tags name the keys
+// of a system file.
 type Options struct {
 	// From and To are language codes, such as "en" or "de-AT".
-	From, To string
+	From string `yaml:"from,omitempty"`
+	To   string `yaml:"to,omitempty"`
 	// Model is a folder or a hub id. Without one, the language pair decides.
-	Model string
-	// Context is "auto" or "none".
-	Context string
+	Model string `yaml:"-"`
+	// Ensemble names further models with Model's vocabulary, which translate together with it.
+	Ensemble []string `yaml:"-"`
+	// Adapter is an adapter to put over Model.
+	Adapter string `yaml:"adapter,omitempty"`
+	// Context "auto" adds the language's pack and the model's built-in adapter to whatever these
+	// options leave unsaid. "none" is the plain sentence model: an empty window, no pack and no
+	// Reranking. The default is auto without a Model, and otherwise the model with its own window.
+	Context   string `yaml:"context,omitempty"`
+	Reranking `yaml:",inline"`
+	// Formality is "auto", "formal" or "informal".
+	Formality string `yaml:"formality,omitempty"`
+	// Repair is a repair model, or a language for the built-in one. It replaces the pack's.
+	Repair string `yaml:"repair,omitempty"`
 	// Raw gives text to the model as it is, with no splitting into sentences and no guards.
-	Raw bool
+	Raw bool `yaml:"-"`
 	// Beam is the number of hypotheses that the search keeps. The default is DefaultBeam.
-	Beam int
+	Beam int `yaml:"beam,omitempty"`
 	// Precision is "auto", "int8" or "float32".
-	Precision string
+	Precision string `yaml:"precision,omitempty"`
 	// Device is "auto", "cpu" or "cuda".
-	Device string
+	Device string `yaml:"-"`
 	// Threads defaults to the number of CPUs that the process may use.
-	Threads int
+	Threads int `yaml:"-"`
+
+	// tuning asks for a reranker that proposes every kind of variant.
+	tuning bool
+}
+
+// Reranking chooses among a model's translations by the document so far. See package rerank.
+type Reranking struct {
+	// LM is a document language model, and Reverse a model that translates the other way.
+	LM      string `yaml:"lm,omitempty"`
+	Reverse string `yaml:"reverse,omitempty"`
+	// Weights that are all zero stand for the pack's, or for untuned ones if LM is given.
+	Weights rerank.Weights `yaml:"weights,omitempty"`
+	// Candidates, above 1, is the length of a full n-best list to choose from. The default is the
+	// hypotheses that the search ends with anyway.
+	Candidates int `yaml:"candidates,omitempty"`
+	// DocumentBeam is the number of ways through a document that are kept. The default is 1.
+	DocumentBeam int `yaml:"document-beam,omitempty"`
 }
 
 // DefaultBeam is the beam that OPUS-MT and T5 models were evaluated with.
 const DefaultBeam = 4
 
 const (
-	auto       = "auto"
-	maxThreads = 1024
+	auto            = "auto"
+	none            = "none"
+	maxThreads      = 1024
+	maxDocumentBeam = 64
 )
 
 // ErrOption marks an option whose value is not one of those allowed.
@@ -47,19 +81,51 @@ var ErrOption = errors.New("bad option")
 // complete fills in the defaults and checks the rest.
 func (o Options) complete() (Options, error) {
 	o.Beam, o.Threads = cmp.Or(o.Beam, DefaultBeam), cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	asWritten := o.Context == "" && o.Model != ""
 	err := cmp.Or(
 		checkLanguage(o.From),
 		checkLanguage(o.To),
-		choose("context", &o.Context, "none"),
+		choose("context", &o.Context, none),
+		choose("formality", &o.Formality, address.Formal.String(), address.Informal.String()),
 		choose("device", &o.Device, "cpu", "cuda"),
 		choose("precision", &o.Precision, string(models.Int8), string(models.Float32)),
 		within("beam", o.Beam, decode.MaxHypotheses),
 		within("threads", o.Threads, maxThreads),
+		o.check(),
 	)
+	if asWritten {
+		o.Context = ""
+	}
+	if o.Context == none {
+		o.Reranking = Reranking{}
+	}
 	if o.Precision == auto {
 		o.Precision = string(models.Int8)
 	}
 	return o, err
+}
+
+func (r Reranking) check() error {
+	if err := r.Weights.Validate(); err != nil {
+		return fmt.Errorf("%w: %w", ErrOption, err)
+	}
+	if r.Weights.Reverse != 0 && r.Reverse == "" {
+		return fmt.Errorf("%w: reverse has a weight, but no model", ErrOption)
+	}
+	return cmp.Or(within("candidates", cmp.Or(r.Candidates, 1), decode.MaxHypotheses), within("document-beam", cmp.Or(r.DocumentBeam, 1), maxDocumentBeam))
+}
+
+// formality returns the form of address that was asked for, if the target language can be held to it.
+func (o Options) formality() (address.Form, error) {
+	switch {
+	case o.Formality == auto:
+		return address.None, nil
+	case !address.For(o.To).CanSwitch():
+		return address.None, fmt.Errorf("%w: formality can be set for de, fr and ru, not for %q", ErrOption, o.To)
+	case o.Formality == address.Formal.String():
+		return address.Formal, nil
+	}
+	return address.Informal, nil
 }
 
 func checkLanguage(code string) error {

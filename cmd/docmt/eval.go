@@ -7,6 +7,6 @@ func newEvalCommand() *cobra.Command {
 		Use:   "eval",
 		Short: "Measure translations and the systems that make them",
 	}
-	cmd.AddCommand(newEvalSuiteCommand(), newEvalMetricsCommand())
+	cmd.AddCommand(newEvalSuiteCommand(), newEvalMetricsCommand(), newEvalTuneCommand(), newEvalCombineCommand())
 	return cmd
 }

@@ -4,8 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -24,29 +23,29 @@ type systemFlags struct {
 
 func addSystemFlags(cmd *cobra.Command) *systemFlags {
 	f := &systemFlags{set: cmd.Flags()}
-	f.set.StringVar(&f.options.From, "from", "", "source language, such as en")
-	f.set.StringVar(&f.options.To, "to", "", "target language, such as de")
-	f.set.StringArrayVar(&f.models, "model", nil, "model `folder or hub id` (default: the best for the language pair)")
-	f.set.StringArrayVar(&f.systems, "system", nil, "YAML `file` that sets model, context, beam and precision")
-	f.set.StringVar(&f.options.Context, "context", "auto", "auto or none")
-	f.set.IntVar(&f.options.Beam, "beam", docmt.DefaultBeam, "hypotheses kept while searching; 1 is greedy")
-	f.set.StringVar(&f.options.Precision, "precision", "auto", "auto, int8 or float32")
-	f.set.StringVar(&f.options.Device, "device", "auto", "auto, cpu or cuda")
-	f.set.IntVar(&f.options.Threads, "threads", 0, "CPU threads (default: all)")
+	o := &f.options
+	f.set.StringVar(&o.From, "from", "", "source language, such as en")
+	f.set.StringVar(&o.To, "to", "", "target language, such as de")
+	f.set.StringArrayVar(&f.models, "model", nil, "model `folder or hub id`; repeat it for an ensemble (default: the best for the language pair)")
+	f.set.StringArrayVar(&f.systems, "system", nil, "YAML `file` that describes a whole system")
+	f.set.StringVar(&o.Context, "context", "", "auto adds the language's pack; none translates each sentence alone (default: auto, unless a model is named)")
+	f.set.StringVar(&o.Formality, "formality", "auto", "formal or informal: Sie or du, vous or tu, вы or ты; auto keeps to a document's first")
+	f.set.StringVar(&o.LM, "lm", "", "rerank with the document language model in this `folder`")
+	f.set.IntVar(&o.Beam, "beam", docmt.DefaultBeam, "hypotheses kept while searching; 1 is greedy")
+	f.set.StringVar(&o.Precision, "precision", "auto", "auto, int8 or float32")
+	f.set.StringVar(&o.Device, "device", "auto", "auto, cpu or cuda")
+	f.set.IntVar(&o.Threads, "threads", 0, "CPU threads (default: all)")
 	cmd.MarkFlagsMutuallyExclusive("model", "system")
 	return f
 }
 
 // open assembles the one system that the flags describe.
 func (f *systemFlags) open(ctx context.Context, raw bool) (*docmt.Translator, error) {
-	if len(f.systems) > 1 {
-		return nil, usageError("this command takes one --system")
-	}
-	translators, err := f.openAll(ctx, raw)
+	options, err := f.describeOne(raw)
 	if err != nil {
 		return nil, err
 	}
-	return translators[0], nil
+	return docmt.Open(ctx, options)
 }
 
 // openAll assembles a system for each --system, or else the one that the other flags describe.
@@ -69,25 +68,32 @@ func (f *systemFlags) openAll(ctx context.Context, raw bool) ([]*docmt.Translato
 	return translators, nil
 }
 
+func (f *systemFlags) describeOne(raw bool) (docmt.Options, error) {
+	if len(f.systems) > 1 {
+		return docmt.Options{}, usageError("this command takes one --system")
+	}
+	all, err := f.describe(raw)
+	if err != nil {
+		return docmt.Options{}, err
+	}
+	return all[0], nil
+}
+
 func (f *systemFlags) describe(raw bool) ([]docmt.Options, error) {
 	base := f.options
 	base.Raw = raw
 	switch {
-	case len(f.models) > 1:
-		return nil, usageError("give one --model: ensembles are not supported")
-	case len(f.models) == 1 && f.models[0] == "":
+	case slices.Contains(f.models, ""):
 		return nil, usageError("--model is empty")
 	case base.Beam == 0:
 		return nil, usageError("--beam must be at least 1")
-	case len(f.models) == 1:
-		base.Model = f.models[0]
 	}
 	if len(f.systems) == 0 {
-		return []docmt.Options{base}, nil
+		return []docmt.Options{withModels(base, f.models)}, nil
 	}
 	var all []docmt.Options
 	for _, path := range f.systems {
-		options, err := f.readSystem(path, base)
+		options, err := readSystemFile(path, base, f.set.Changed)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -96,27 +102,9 @@ func (f *systemFlags) describe(raw bool) ([]docmt.Options, error) {
 	return all, nil
 }
 
-var systemKeys = []string{"from", "to", "model", "context", "beam", "precision"}
-
-// readSystem returns options with the settings of a system file, except those that have a flag.
-func (f *systemFlags) readSystem(path string, options docmt.Options) (docmt.Options, error) {
-	file, err := readConfig(path, systemKeys)
-	if err != nil {
-		return options, err
+func withModels(options docmt.Options, models []string) docmt.Options {
+	if len(models) > 0 {
+		options.Model, options.Ensemble = models[0], models[1:]
 	}
-	for _, key := range systemKeys {
-		if flag := f.set.Lookup(key); flag.Changed {
-			file.Set(key, flag.Value.String())
-		}
-	}
-	if err := file.Unmarshal(&options); err != nil {
-		return options, err
-	}
-	// A folder is looked for beside the file, so that the two can move together.
-	if beside := filepath.Join(filepath.Dir(path), options.Model); options.Model != "" && !filepath.IsAbs(options.Model) {
-		if _, err := os.Stat(beside); err == nil {
-			options.Model = beside
-		}
-	}
-	return options, nil
+	return options
 }

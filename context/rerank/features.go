@@ -10,8 +10,17 @@ import (
 	"docmt/corpus/word"
 )
 
+// longestSentence, in bytes, is far beyond what a model translates whole. Longer text is left as
+// the base drafted it, since comparing its words would take time by the square.
+const longestSentence = 4096
+
+func overlong(pair system.Pair) bool { return max(len(pair.Source), len(pair.Target)) > longestSentence }
+
 // newCandidate returns a candidate with the features that need no model.
 func (s *System) newCandidate(current *sentence, h system.Hypothesis) *candidate {
+	if overlong(system.Pair{Source: current.source, Target: h.Text}) {
+		return &candidate{Hypothesis: h}
+	}
 	c := &candidate{
 		Hypothesis: h,
 		renderings: names.Find(current.source, h.Text),
@@ -86,7 +95,7 @@ func (s *sentence) cache() []word.Word {
 	}
 	s.view.cache = []word.Word{}
 	for _, pair := range last(s.view.before, cacheReach) {
-		if slices.ContainsFunc(word.Split(pair.Source), func(w word.Word) bool { return terms[w.Lower] }) {
+		if !overlong(pair) && slices.ContainsFunc(word.Split(pair.Source), func(w word.Word) bool { return terms[w.Lower] }) {
 			s.view.cache = append(s.view.cache, word.Split(pair.Target)...)
 		}
 	}

@@ -22,6 +22,9 @@ func (s *System) remember(context []system.Pair, wanted word.Set) memory {
 	m := memory{spellings: map[string]string{}, address: s.config.Formality}
 	isNew := func(name word.Word) bool { return wanted[name.Lower] && m.spellings[name.Lower] == "" }
 	for _, pair := range context {
+		if overlong(pair) {
+			continue
+		}
 		if len(wanted) > 0 && slices.ContainsFunc(names.In(pair.Source), isNew) {
 			m.learnNames(names.Find(pair.Source, pair.Target))
 		}

@@ -20,7 +20,7 @@ func german() *phrasebook {
 		"It is raining.":    {"Es regnet .": -1, "Sie regnet .": -20},
 		"Hello.":            {"Hallo .": -1, "Guten Tag .": -1.2},
 		"Come, Tom.":        {"Komm , Tom .": -1, "Kommen Sie , Tom .": -7},
-		"Do you have it?":   {"Haben Sie es ?": -1, "Hast du es ?": -5},
+		"Do you have it?":   {"Haben Sie es ?": -1, "Hat man es ?": -2, "Hast du es ?": -5},
 		"You lost your 2.":  {"Sie haben Ihre 2 verloren .": -1, "Du hast Ihre 2 verloren .": -5, "Du hast deine 2 verloren .": -6},
 		"You have 3.":       {"Sie haben 3 .": -1, "Du hast .": -5},
 		"Are you two here?": {"Sind Sie beide hier ?": -1, "Bist du hier ?": -5},

@@ -39,7 +39,7 @@ func (c *call) propose(ctx context.Context, sentences []*sentence) error {
 
 // add returns the new candidate, or nil if the sentence has it already or forbids it.
 func (c *call) add(s *sentence, h system.Hypothesis) *candidate {
-	if s.has(h.Text) || !strings.HasPrefix(h.Text, s.prefix) {
+	if overlong(system.Pair{Source: s.source, Target: h.Text}) || s.has(h.Text) || !strings.HasPrefix(h.Text, s.prefix) {
 		return nil
 	}
 	added := c.newCandidate(s, h)
@@ -88,12 +88,12 @@ func (c *call) write(ctx context.Context, requests []request) ([]*candidate, err
 	return added, nil
 }
 
-// translateQuietly keeps the base from warning about text that the user may never see.
+// translateQuietly keeps the base from counting, or warning about, text that the user may never see.
 func (c *call) translateQuietly(ctx context.Context, passages []system.Passage, search system.Search) ([][]system.Translation, error) {
 	if len(passages) == 0 {
 		return nil, nil
 	}
-	return c.base.Translate(zerolog.Nop().WithContext(ctx), passages, search)
+	return c.base.Translate(system.WithProgress(zerolog.Nop().WithContext(ctx), func() {}), passages, search)
 }
 
 // accepts refuses a variant that has lost or invented text, which a model may do after an opening

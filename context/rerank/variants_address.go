@@ -25,7 +25,12 @@ func (c *call) switchAddress(ctx context.Context, sentences []*sentence) error {
 	for _, s := range sentences {
 		mark, breaks := s.strayMark(s.candidates[0])
 		wanted := mark.Form.Other()
-		if !breaks || slices.ContainsFunc(s.candidates, func(one *candidate) bool { return address.FormOf(one.marks) == wanted }) {
+		if !breaks {
+			continue
+		}
+		// A hypothesis that addresses nobody would win by dodging the question.
+		s.candidates = filter(s.candidates, func(one *candidate) bool { return len(one.marks) > 0 })
+		if slices.ContainsFunc(s.candidates, func(one *candidate) bool { return address.FormOf(one.marks) == wanted }) {
 			continue
 		}
 		start := request{sentence: s, opening: s.prefix}

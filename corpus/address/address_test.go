@@ -63,7 +63,7 @@ func TestSwitch(t *testing.T) {
 			"Setzen Sie sich bitte.": "Setz dich", "Ich sehe Sie.": "Ich sehe dich", "Wo arbeiten Sie?": "Wo arbeitest du",
 			"Wenn Sie wollen, gern.": "Wenn du willst", "Ihre Tasche ist da.": "Deine", "Öffnen Sie Ihre Tasche.": "Öffne deine",
 			"Wo wohnst du?": "Wo wohnen Sie", "Du bist spät.": "Sie sind", "Komm her!": "Kommen Sie", "Ist das dein Hut?": "Ist das Ihr",
-			"Wie heißt du?": "Wie heißen Sie", "Erinnerst du dich?": "Erinnern Sie",
+			"Wenn Sie ihn sehen, gut.": "Wenn du ihn siehst", "Wie heißt du?": "Wie heißen Sie", "Erinnerst du dich?": "Erinnern Sie",
 		},
 		"fr": {
 			"Pouvez-vous venir ?": "Peux-tu", "Vous avez raison.": "Tu as", "Je vous aime.": "Je t'aime", "Je vous vois.": "Je te",

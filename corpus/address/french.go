@@ -109,7 +109,7 @@ func rewriteFrenchVerb(at place, form Form) []edit {
 		return edits(w, around("", command, "-toi")...)
 	case form == Informal:
 		return edits(w, command...)
-	case at.within(-len(at.words), func(lower string) bool { return lower == "tu" }):
+	case at.within(-clauseReach, func(lower string) bool { return lower == "tu" }):
 		return edits(w, statement...)
 	}
 	return edits(w, around("", command, at.sequel())...)

@@ -82,7 +82,7 @@ func rewriteGerman(at place, form Form) []edit {
 	case "sie":
 		return rewriteSie(at)
 	case "dich", "dir":
-		if at.within(-len(at.words), func(lower string) bool { return lower == "sie" }) {
+		if at.within(-clauseReach, func(lower string) bool { return lower == "sie" }) {
 			return edits(w, append(germanPronouns.others(w.Lower, form), "sich")...)
 		}
 	}
@@ -118,14 +118,17 @@ func rewriteSie(at place) []edit {
 	return all
 }
 
-// germanSubject swaps the subject, and with it a verb on either side.
+// germanSubject swaps the subject, and with it a verb on either side or at the end of the clause.
 func germanSubject(at place, form Form, subject string) []edit {
 	w, before, after := at.word(), at.near(-1), at.near(1)
 	switch {
 	case isGermanVerb(before, form):
 		return edits(before, around("", germanPresent.others(before.Lower, form), " "+subject)...)
-	case isGermanVerb(after, form) && (w.OpensClause() || at.near(2).Text == "" || germanPresent.irregular.form(after.Lower) == form):
+	case isGermanVerb(after, form) && (w.OpensClause() || germanPresent.irregular.form(after.Lower) == form):
 		return edits(w, around(subject+" ", germanPresent.others(after.Lower, form), "")...)
+	}
+	if verb := at.endOfClause(); !w.OpensClause() && isGermanVerb(verb, form) { // a subordinate clause
+		return append(edits(w, around(subject+at.sentence[w.End:verb.Start], germanPresent.others(verb.Lower, form), "")...), edit{w, subject})
 	}
 	return edits(w, subject)
 }

@@ -29,6 +29,18 @@ func (p place) near(distance int) word.Word {
 	return p.words[p.index+distance]
 }
 
+// endOfClause returns the last word of the clause.
+func (p place) endOfClause() word.Word {
+	last := p.index
+	for last+1 < len(p.words) && !p.words[last+1].OpensClause() {
+		last++
+	}
+	return p.words[last]
+}
+
+// clauseReach is how far back a word's subject is looked for.
+const clauseReach = 12
+
 // within reports whether a word up to that distance away in the clause passes a test.
 func (p place) within(distance int, test func(lower string) bool) bool {
 	for d := min(distance, 1); d <= max(distance, -1); d++ {

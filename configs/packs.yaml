@@ -1,0 +1,17 @@
+# What --context auto adds to a model. List only weights that are built in.
+
+# A language pack works over any model, from any language. It takes the keys of a system file:
+# lm, weights, document-beam and repair.
+languages: {}
+
+# An adapter works over one base, which its checksum names:
+#   - {pair: en-de, base: CHECKSUM, adapter: builtin/context-en-de}
+# It may have weights of its own, in place of the pack's.
+adapters: []
+
+# What is safe without training, for every other language.
+untrained:
+  weights: {names: 8, margin: 1}
+
+# The weights for a language model of the user's that has not been tuned.
+untuned: {pmi: 2, threshold: 0.25, names: 8, address: 4, margin: 1}
