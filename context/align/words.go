@@ -2,6 +2,7 @@
 package align
 
 import (
+	"strings"
 	"unicode"
 
 	"docmt/context/system"
@@ -12,6 +13,11 @@ func Words(text string) []system.Range {
 	return split(text, func(r rune) bool {
 		return unicode.In(r, unicode.L, unicode.M, unicode.N) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 	})
+}
+
+// IsWord reports whether text has a letter or a digit, and so is more than punctuation.
+func IsWord(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N) })
 }
 
 // Fields returns the runs of text between spaces.

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/text/language"
 
-	"docmt/eval/internal/stem"
+	"docmt/corpus/stem"
 )
 
 // baseLanguage turns "pt-BR", "PT" or "por" into "pt", and anything unknown into "und".

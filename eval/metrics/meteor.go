@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"docmt/eval/internal/stem"
+	"docmt/corpus/stem"
 )
 
 // METEOR pairs the words of hypothesis and reference, first those that are

@@ -9,7 +9,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"docmt/context/system"
-	"docmt/eval/internal/stem"
+	"docmt/corpus/stem"
 )
 
 // itemsPerCall is enough for a system to fill its batches, and few enough to show progress.

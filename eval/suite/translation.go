@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"docmt/eval/internal/stem"
+	"docmt/corpus/stem"
 )
 
 // judgeTranslation looks in a translation for the words that set the true candidate apart from
