@@ -35,6 +35,9 @@ func Open(ctx context.Context, options Options) (*Translator, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := options.chooseDevice(ctx); err != nil {
+		return nil, err
+	}
 	t := &Translator{options: options}
 	// Each step wraps the system of the one before.
 	for _, step := range []func(context.Context) error{t.openModels, t.addReranking} {

@@ -84,7 +84,7 @@ func (t *Translator) openAdapted(ctx context.Context) (*models.Checkpoint, strin
 // openDecoder makes one system of checkpoints, on devices of its own, to translate as o says. The
 // checkpoints may be closed afterwards.
 func (r *resources) openDecoder(ctx context.Context, o Options, model decode.Model, checkpoints ...*models.Checkpoint) (*decode.System, error) {
-	devices, err := openDevices(o.Device, o.Threads)
+	devices, err := o.openDevices(zerolog.Nop().WithContext(ctx)) // the choice of device is logged once, not for each model
 	if err != nil {
 		return nil, err
 	}

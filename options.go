@@ -40,7 +40,7 @@ type Options struct {
 	Raw bool `yaml:"-"`
 	// Beam is the number of hypotheses that the search keeps. The default is DefaultBeam.
 	Beam int `yaml:"beam,omitempty"`
-	// Precision is "auto", "int8" or "float32".
+	// Precision is "auto", "int8" (CPU), "bfloat16" (GPU) or "float32".
 	Precision string `yaml:"precision,omitempty"`
 	// Device is "auto", "cpu" or "cuda".
 	Device string `yaml:"-"`
@@ -87,8 +87,8 @@ func (o Options) complete() (Options, error) {
 		checkLanguage(o.To),
 		choose("context", &o.Context, none),
 		choose("formality", &o.Formality, address.Formal.String(), address.Informal.String()),
-		choose("device", &o.Device, "cpu", "cuda"),
-		choose("precision", &o.Precision, string(models.Int8), string(models.Float32)),
+		choose("device", &o.Device, deviceCPU, deviceCUDA),
+		choose("precision", &o.Precision, string(models.Int8), string(models.Float32), bfloat16),
 		within("beam", o.Beam, decode.MaxHypotheses),
 		within("threads", o.Threads, maxThreads),
 		o.check(),
@@ -98,9 +98,6 @@ func (o Options) complete() (Options, error) {
 	}
 	if o.Context == none {
 		o.Reranking = Reranking{}
-	}
-	if o.Precision == auto {
-		o.Precision = string(models.Int8)
 	}
 	return o, err
 }

@@ -48,7 +48,7 @@ func Tune(ctx context.Context, options TuneOptions) (tuned Options, results []tu
 	}
 	tuned = t.options
 	tuned.Context, tuned.tuning = "", false
-	tuned.Formality, tuned.Precision = options.System.Formality, options.System.Precision
+	tuned.Formality, tuned.Precision, tuned.Device = options.System.Formality, options.System.Precision, options.System.Device
 	tuned.Weights = tune.Fit(sets, tuned.Weights, options.NoisyChannel)
 	if tuned.LM == "" {
 		tuned.Weights.PMI, tuned.Weights.Threshold = 0, 0

@@ -14,7 +14,9 @@ import (
 // the base drafted it, since comparing its words would take time by the square.
 const longestSentence = 4096
 
-func overlong(pair system.Pair) bool { return max(len(pair.Source), len(pair.Target)) > longestSentence }
+func overlong(pair system.Pair) bool {
+	return max(len(pair.Source), len(pair.Target)) > longestSentence
+}
 
 // newCandidate returns a candidate with the features that need no model.
 func (s *System) newCandidate(current *sentence, h system.Hypothesis) *candidate {
