@@ -102,18 +102,43 @@ func appendChrFWord(words []string, word string) []string {
 
 func (c ChrF) against(hypothesis, reference chrfText) Stats {
 	stats := make(Stats, 3*c.orders())
-	matches, inHypothesis, inReference := c.parts(stats)
+	matches, _, _ := c.parts(stats)
 	matchSymbols(matches[:chrfCharacterOrder], hypothesis.characters, reference.characters)
 	if c.Words {
 		matchWords(matches[chrfCharacterOrder:], hypothesis.words, reference.words)
 	}
-	for order := range matches {
+	c.countNgrams(stats, hypothesis, reference)
+	return stats
+}
+
+func (c ChrF) countNgrams(stats Stats, hypothesis, reference chrfText) {
+	_, inHypothesis, inReference := c.parts(stats)
+	clear(inHypothesis)
+	for order := range inReference {
 		// An order that the reference is too short for does not count against the hypothesis.
 		if inReference[order] = reference.ngrams(order); inReference[order] > 0 {
 			inHypothesis[order] = hypothesis.ngrams(order)
 		}
 	}
-	return stats
+}
+
+// Pairwise scores each text, by row, against each as its reference, by column.
+// The matches are the same either way round, so they are counted once.
+func (c ChrF) Pairwise(texts []string) [][]float64 {
+	split, scores := make([]chrfText, len(texts)), make([][]float64, len(texts))
+	for i, text := range texts {
+		split[i], scores[i] = c.split(text), make([]float64, len(texts))
+		if len(split[i].characters) > 0 {
+			scores[i][i] = 100
+		}
+		for j := range i {
+			stats := c.against(split[i], split[j])
+			scores[i][j] = c.Score(stats)
+			c.countNgrams(stats, split[j], split[i])
+			scores[j][i] = c.Score(stats)
+		}
+	}
+	return scores
 }
 
 // Score implements Metric.

@@ -13,6 +13,8 @@ package metrics
 import (
 	"context"
 	"fmt"
+
+	"docmt/eval/internal/parallel"
 )
 
 // Segment is one translation and what it is measured against.
@@ -113,7 +115,7 @@ func Measure(ctx context.Context, m Metric, segments []Segment) ([]Stats, error)
 			}
 		}
 	}
-	return inParallel(ctx, len(segments), func(i int) Stats { return m.Stats(segments[i]) })
+	return parallel.Map(ctx, len(segments), func(i int) Stats { return m.Stats(segments[i]) })
 }
 
 // ratio is a/b, or 0 where there is nothing to divide by.

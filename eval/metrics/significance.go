@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"docmt/eval/internal/parallel"
 )
 
 // Test is a way to ask whether two systems differ by more than chance.
@@ -31,7 +33,7 @@ type Interval struct {
 // resample scores n test sets, each drawn from the segments with replacement.
 // The same seed draws the same sets for every system, which pairs their scores.
 func resample(ctx context.Context, m Metric, segments []Stats, n int, seed uint64) ([]float64, error) {
-	return inParallel(ctx, n, func(sample int) float64 {
+	return parallel.Map(ctx, n, func(sample int) float64 {
 		random := sampleRandom(seed, sample)
 		total := make(Stats, len(segments[0]))
 		for range segments {
@@ -70,7 +72,7 @@ func bootstrapP(a, b []float64, observed float64) float64 {
 // Swapping their segments at random shows what chance gives.
 func randomizationP(ctx context.Context, m Metric, a, b []Stats, trials int, seed uint64) (float64, error) {
 	sumA, sumB := Sum(a), Sum(b)
-	gaps, err := inParallel(ctx, trials, func(trial int) float64 {
+	gaps, err := parallel.Map(ctx, trials, func(trial int) float64 {
 		random := sampleRandom(seed, trial)
 		sides := [2]Stats{make(Stats, len(sumA)), make(Stats, len(sumB))}
 		for i := range a {

@@ -12,19 +12,26 @@ const (
 	maxShiftsTried   = 1000
 )
 
-// editsWithShifts counts TER's edits. Like Tercom, it makes the best shift
-// again and again until none lowers the edit distance.
+// editsWithShifts counts TER's edits.
 func editsWithShifts(hypothesis, reference []int32) int {
 	if len(hypothesis) == 0 || len(reference) == 0 {
 		return len(hypothesis) + len(reference)
 	}
+	moves, _, distance := findShifts(hypothesis, reference)
+	return len(moves) + distance
+}
+
+// findShifts makes the best shift again and again until none lowers the edit distance, like Tercom.
+// It returns the shifts, and the alignment and the distance after them. Neither text may be empty.
+func findShifts(hypothesis, reference []int32) (moves []move, a alignment, distance int) {
 	matrix := newEditMatrix(len(hypothesis), reference)
 	words, shifted := slices.Clone(hypothesis), make([]int32, len(hypothesis))
-	for shifts, tried := 0, 0; ; shifts++ {
-		distance := matrix.fill(words)
-		candidates := candidateShifts(words, reference, matrix.align(words), maxShiftsTried-tried)
+	for tried := 0; ; {
+		distance = matrix.fill(words)
+		a = matrix.align(words)
+		candidates := candidateShifts(words, reference, a, maxShiftsTried-tried)
 		if tried += len(candidates); tried >= maxShiftsTried {
-			return shifts + distance
+			return moves, a, distance
 		}
 		slices.SortFunc(candidates, compareShifts)
 		best, lowest := move{}, distance
@@ -36,10 +43,10 @@ func editsWithShifts(hypothesis, reference []int32) int {
 			}
 		}
 		if lowest == distance {
-			return shifts + distance
+			return moves, a, distance
 		}
 		best.apply(shifted, words)
-		words, shifted = shifted, words
+		words, shifted, moves = shifted, words, append(moves, best)
 	}
 }
 

@@ -1,4 +1,5 @@
-package metrics
+// Package parallel spreads independent pieces of work over the cores.
+package parallel
 
 import (
 	"context"
@@ -7,8 +8,8 @@ import (
 	"sync/atomic"
 )
 
-// inParallel returns work(0) to work(n-1), computed on all cores.
-func inParallel[T any](ctx context.Context, n int, work func(i int) T) ([]T, error) {
+// Map returns work(0) to work(n-1), computed on all cores.
+func Map[T any](ctx context.Context, n int, work func(i int) T) ([]T, error) {
 	results := make([]T, n)
 	var taken atomic.Int64
 	var workers sync.WaitGroup
