@@ -16,7 +16,7 @@ import (
 	"github.com/rs/zerolog"
 )
 
-// maxAttempts is how many transfers in a row may fail without getting any further.
+// maxAttempts is how many requests in a row may fail without getting any further.
 const maxAttempts = 3
 
 var errChecksum = errors.New("the download does not match the hub's checksum")
@@ -83,12 +83,20 @@ func (c *Client) transferWithRetries(ctx context.Context, file remoteFile, path 
 		if !errors.Is(err, ErrUnreachable) || failures == maxAttempts {
 			return err
 		}
-		zerolog.Ctx(ctx).Debug().Msgf("%s: %v; trying again", file.name, err)
-		select {
-		case <-time.After(time.Duration(failures) * c.retryPause):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := c.pause(ctx, file.name, err, failures); err != nil {
+			return err
 		}
+	}
+}
+
+// pause waits before another try, longer after each failure.
+func (c *Client) pause(ctx context.Context, name string, cause error, failures int) error {
+	zerolog.Ctx(ctx).Debug().Msgf("%s: %v; trying again", name, cause)
+	select {
+	case <-time.After(time.Duration(failures) * c.retryPause):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -141,6 +142,26 @@ func TestFailuresAreToldApart(t *testing.T) {
 		assert.ErrorIs(t, err, want, status)
 		assert.ErrorContains(t, err, id)
 		assert.NoDirExists(t, client.cacheDir)
+	}
+}
+
+func TestABusyHubIsAskedAgain(t *testing.T) {
+	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
+		server, client := start(t)
+		server.Fail(status)
+		_, err := client.Get(t.Context(), id)
+		assert.ErrorContains(t, err, strconv.Itoa(status))
+		assert.Len(t, server.TakeRequests(), maxAttempts)
+
+		var requests atomic.Int32
+		server.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
+			busy := requests.Add(1) < maxAttempts
+			if busy {
+				w.WriteHeader(status)
+			}
+			return busy
+		})
+		assert.Equal(t, fakehub.T5(weights), get(t, client), status)
 	}
 }
 

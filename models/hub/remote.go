@@ -16,6 +16,8 @@ const (
 	maxRedirects = 10
 )
 
+var errBusy = errors.New("it is busy")
+
 // hashPattern matches a Git blob's SHA-1, or the SHA-256 of a file in large-file storage.
 var hashPattern = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
@@ -43,7 +45,21 @@ func (c *Client) listFiles(ctx context.Context, id string) ([]remoteFile, error)
 	})
 }
 
+// describe asks again if the hub is busy. It does not wait for a hub that is out of reach, so that
+// a machine with no network soon falls back on the models at hand.
 func (c *Client) describe(ctx context.Context, id, revision, name string) (remoteFile, error) {
+	for failures := 1; ; failures++ {
+		file, err := c.describeOnce(ctx, id, revision, name)
+		if !errors.Is(err, errBusy) || failures == maxAttempts {
+			return file, err
+		}
+		if err := c.pause(ctx, name, err, failures); err != nil {
+			return file, err
+		}
+	}
+}
+
+func (c *Client) describeOnce(ctx context.Context, id, revision, name string) (remoteFile, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.answerTimeout, fmt.Errorf("no answer in %s", c.answerTimeout))
 	defer cancel()
 	file := remoteFile{id: id, commit: revision, name: name}
@@ -57,6 +73,8 @@ func (c *Client) describe(ctx context.Context, id, revision, name string) (remot
 		return file, errAbsent
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		return file, c.refusal(status)
+	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable:
+		return file, unreachable(fmt.Errorf("%w (%s)", errBusy, response.Status))
 	case status >= http.StatusBadRequest:
 		return file, unreachable(errors.New(response.Status))
 	}
