@@ -3,8 +3,6 @@ package dataset
 import (
 	"fmt"
 	"slices"
-
-	"docmt/corpus"
 )
 
 // maxTexts bounds the references and systems of one file. WMT's largest have a few dozen.
@@ -54,23 +52,6 @@ func ReadTexts(path, encoding string) ([]Text, error) {
 // WithRole returns the texts that play the given role.
 func WithRole(texts []Text, role Role) []Text {
 	return slices.DeleteFunc(slices.Clone(texts), func(text Text) bool { return text.Role != role })
-}
-
-// Documents returns the text cut into documents, with the segments as their Source.
-// Plain lines are cut at blank lines.
-func (t Text) Documents() []corpus.Document {
-	spans := corpus.SpansByID(t.DocumentIDs)
-	if t.DocumentIDs == nil {
-		spans = corpus.SpansByBlankLines(t.Segments)
-	}
-	documents := make([]corpus.Document, len(spans))
-	for i, span := range spans {
-		documents[i].Source = t.Segments[span.Start:span.End:span.End]
-		if t.DocumentIDs != nil {
-			documents[i].ID = t.DocumentIDs[span.Start]
-		}
-	}
-	return documents
 }
 
 // AlignTo returns one segment of t for each of other's. If both have markup, segments are matched

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +24,6 @@ func TestPlainLinesStayAsTheyAre(t *testing.T) {
 	texts := readTexts(t, "hyp.de", "<b>Eins</b> &amp; \r\n\r\nZwei\tdrei")
 	require.Len(t, texts, 1)
 	assert.Equal(t, []string{"<b>Eins</b> &amp; ", "", "Zwei\tdrei"}, texts[0].Segments)
-	assert.Len(t, texts[0].Documents(), 2)
 }
 
 func TestSGMLSegments(t *testing.T) {
@@ -44,7 +44,8 @@ func TestSGMLSegments(t *testing.T) {
 			texts := readTexts(t, "set", `<refset trglang="de"><doc docid="d" sysid="A">`+test.body+"</doc></refset>")
 			require.Len(t, texts, 1)
 			assert.Equal(t, Origin{Reference, "A", "de"}, texts[0].Origin)
-			assert.Equal(t, []corpus.Document{{ID: "d", Source: test.want}}, texts[0].Documents())
+			assert.Equal(t, test.want, texts[0].Segments)
+			assert.Equal(t, slices.Repeat([]string{"d"}, len(test.want)), texts[0].DocumentIDs)
 		})
 	}
 }
@@ -131,6 +132,6 @@ func TestPublishedTestSets(t *testing.T) {
 		require.Len(t, texts, 1)
 		assert.Equal(t, want.role, texts[0].Role)
 		assert.Len(t, texts[0].Segments, want.segments)
-		assert.Len(t, texts[0].Documents(), want.documents)
+		assert.Len(t, corpus.SpansByID(texts[0].DocumentIDs), want.documents)
 	}
 }

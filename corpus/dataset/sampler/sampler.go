@@ -6,7 +6,6 @@ package sampler
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -31,10 +30,6 @@ type Options struct {
 	Seed    uint64
 	// Tokens is the most that a batch holds. An example with more is skipped.
 	Tokens int
-	// Examples is the most that a batch holds, or 0 for no limit.
-	Examples int
-	// Epochs is when the batches end, or 0 for never.
-	Epochs int
 }
 
 // Make turns a sentence of a corpus into an example and its number of tokens, or skips it by
@@ -74,8 +69,8 @@ type Sampler[E any] struct {
 
 // New returns a Sampler at the start of the first epoch.
 func New[E any](options Options, makeExample Make[E]) (*Sampler[E], error) {
-	if len(options.Corpora) == 0 || options.Tokens <= 0 || options.Examples < 0 || options.Epochs < 0 {
-		return nil, errors.New("sampling needs a corpus, room for some tokens in a batch, and no negative limit")
+	if len(options.Corpora) == 0 || options.Tokens <= 0 {
+		return nil, errors.New("sampling needs a corpus and room for some tokens in a batch")
 	}
 	for _, c := range options.Corpora {
 		if c.Sentences <= 0 {
@@ -92,7 +87,7 @@ func New[E any](options Options, makeExample Make[E]) (*Sampler[E], error) {
 	return s, nil
 }
 
-// Seek goes on from a Batch's After. The limits of a batch may have changed since; the seed and
+// Seek goes on from a Batch's After. The size of a batch may have changed since; the seed and
 // the corpora may not.
 func (s *Sampler[E]) Seek(position Position) error {
 	if position.Mix != s.mixHash() || len(position.Drawn) != len(s.options.Corpora) {
@@ -102,11 +97,11 @@ func (s *Sampler[E]) Seek(position Position) error {
 	return nil
 }
 
-// Next returns the next batch, or io.EOF after the last of Options.Epochs.
+// Next returns the next batch. There is always one more.
 func (s *Sampler[E]) Next() (Batch[E], error) {
 	var batch Batch[E]
 	patience := max(minFruitlessDraws, 2*s.mix.epochDraws)
-	for fruitless := 0.0; !s.finished() && (s.options.Examples == 0 || len(batch.Examples) < s.options.Examples); s.mix.advance() {
+	for fruitless := 0.0; ; s.mix.advance() {
 		example, tokens, ok := s.peek()
 		if !ok || tokens <= 0 || tokens > s.options.Tokens {
 			s.skipped++
@@ -120,16 +115,9 @@ func (s *Sampler[E]) Next() (Batch[E], error) {
 		}
 		batch.Examples, batch.Tokens, fruitless = append(batch.Examples, example), batch.Tokens+tokens, 0
 	}
-	if len(batch.Examples) == 0 {
-		return batch, io.EOF
-	}
 	batch.Epoch = s.mix.epochsDone()
 	batch.After = Position{Mix: s.mixHash(), Drawn: slices.Clone(s.mix.drawn), Skipped: s.skipped}
 	return batch, nil
-}
-
-func (s *Sampler[E]) finished() bool {
-	return s.options.Epochs > 0 && s.mix.due(s.mix.next()) >= float64(s.options.Epochs)
 }
 
 // peek makes the example of the next visit. Each pass over a corpus has a shuffle of its own.

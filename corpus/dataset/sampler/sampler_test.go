@@ -2,8 +2,6 @@ package sampler
 
 import (
 	"encoding/json"
-	"errors"
-	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -32,9 +30,6 @@ func batches(t require.TestingT, s *Sampler[visit], limit int) []Batch[visit] {
 	var all []Batch[visit]
 	for range limit {
 		batch, err := s.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
 		require.NoError(t, err)
 		all = append(all, batch)
 	}
@@ -57,23 +52,25 @@ func sentences(batch Batch[visit]) []int {
 
 func TestAnEpochVisitsEachSentenceAsOftenAsItsWeight(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		options := Options{Seed: rapid.Uint64().Draw(t, "seed"), Tokens: 50, Epochs: rapid.IntRange(1, 2).Draw(t, "epochs")}
+		options := Options{Seed: rapid.Uint64().Draw(t, "seed")}
+		epochs := rapid.IntRange(1, 2).Draw(t, "epochs")
 		want, got := map[[2]int]int{}, map[[2]int]int{}
 		for c, size := range rapid.SliceOfN(rapid.IntRange(1, 70), 1, 4).Draw(t, "sizes") {
 			weight := rapid.IntRange(1, 3).Draw(t, "weight")
 			options.Corpora = append(options.Corpora, Corpus{Sentences: size, Weight: float64(weight)})
+			options.Tokens += size * weight // a batch is an epoch
 			for i := range size {
-				want[[2]int{c, i}] = weight * options.Epochs
+				want[[2]int{c, i}] = weight * epochs
 			}
 		}
-		all := batches(t, start(t, options, oneToken), math.MaxInt)
+		all := batches(t, start(t, options, oneToken), epochs)
 		for _, batch := range all {
 			for _, v := range batch.Examples {
 				got[[2]int{v.corpus, v.sentence}]++
 			}
 		}
 		require.Equal(t, want, got)
-		require.InDelta(t, options.Epochs, all[len(all)-1].Epoch, 1e-9)
+		require.InDelta(t, epochs, all[len(all)-1].Epoch, 1e-9)
 	})
 }
 
@@ -81,12 +78,11 @@ func TestResumingGivesTheSameBatches(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		options := Options{
 			Corpora: []Corpus{{"a", 13, 1}, {"b", 13, 1}, {"c", 40, rapid.Float64Range(0.01, 5).Draw(t, "weight")}},
-			Seed:    rapid.Uint64().Draw(t, "seed"), Tokens: rapid.IntRange(5, 60).Draw(t, "tokens"), Examples: 6,
+			Seed:    rapid.Uint64().Draw(t, "seed"), Tokens: rapid.IntRange(5, 60).Draw(t, "tokens"),
 		}
 		unbroken := batches(t, start(t, options, uneven), 30)
 		for _, batch := range unbroken {
 			require.LessOrEqual(t, batch.Tokens, options.Tokens)
-			require.LessOrEqual(t, len(batch.Examples), options.Examples)
 		}
 		killed := rapid.IntRange(0, 28).Draw(t, "killed")
 		saved, err := json.Marshal(unbroken[killed].After)
@@ -101,13 +97,13 @@ func TestResumingGivesTheSameBatches(t *testing.T) {
 
 func TestTheBudgetDoesNotChangeTheOrder(t *testing.T) {
 	examples := func(tokens int) (all []visit) {
-		options := Options{Corpora: []Corpus{{"a", 200, 1}}, Tokens: tokens, Epochs: 1}
-		for _, batch := range batches(t, start(t, options, uneven), math.MaxInt) {
+		options := Options{Corpora: []Corpus{{"a", 200, 1}}, Tokens: tokens}
+		for _, batch := range batches(t, start(t, options, uneven), 150) {
 			all = append(all, batch.Examples...)
 		}
-		return all
+		return all[:150]
 	}
-	assert.Equal(t, examples(10_000), examples(12))
+	assert.Equal(t, examples(1000), examples(12))
 }
 
 func TestEachEpochAndSeedHasItsOwnShuffleAndLuck(t *testing.T) {

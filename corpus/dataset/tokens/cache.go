@@ -37,17 +37,11 @@ type Tokenizer struct {
 // Load opens the tokens of a corpus in the cache folder dir, making them first if they are
 // missing or damaged. Of several processes that want the same tokens, one makes them.
 func Load(ctx context.Context, dir string, text *dataset.Corpus, tokenizer Tokenizer) (*Corpus, error) {
-	if tokenizer.Fingerprint == "" || tokenizer.Source == nil || text.Parallel() && tokenizer.Target == nil {
-		return nil, errors.New("a tokenizer needs a fingerprint and an encoder for each side")
-	}
-	fingerprint, err := text.Fingerprint()
+	e, err := locate(dir, text, tokenizer)
 	if err != nil {
 		return nil, err
 	}
-	key := sha256.Sum256(fmt.Appendf(nil, "%s %s %s", magic, fingerprint, tokenizer.Fingerprint))
-	e := entry{key: fmt.Sprintf("%x", key[:16]), text: text, fingerprint: fingerprint, tokenizer: tokenizer}
-	e.folder = filepath.Join(dir, e.key)
-	if tokens, err := e.open(); err == nil {
+	if tokens, err := open(e.path()); err == nil {
 		return tokens, nil
 	}
 	return e.openOrBuild(ctx)
@@ -55,21 +49,22 @@ func Load(ctx context.Context, dir string, text *dataset.Corpus, tokenizer Token
 
 // entry is the cache's folder for one corpus and tokenizer.
 type entry struct {
-	key, folder string
+	folder      string
 	text        *dataset.Corpus
 	fingerprint string
 	tokenizer   Tokenizer
 }
 
-func (e entry) path() string { return filepath.Join(e.folder, "tokens") }
-
-func (e entry) open() (*Corpus, error) {
-	tokens, err := open(e.path())
-	if err == nil {
-		tokens.key = e.key
+func locate(dir string, text *dataset.Corpus, tokenizer Tokenizer) (entry, error) {
+	if tokenizer.Fingerprint == "" || tokenizer.Source == nil || text.Parallel() && tokenizer.Target == nil {
+		return entry{}, errors.New("a tokenizer needs a fingerprint and an encoder for each side")
 	}
-	return tokens, err
+	fingerprint, err := text.Fingerprint()
+	key := sha256.Sum256(fmt.Appendf(nil, "%s %s %s", magic, fingerprint, tokenizer.Fingerprint))
+	return entry{filepath.Join(dir, fmt.Sprintf("%x", key[:16])), text, fingerprint, tokenizer}, err
 }
+
+func (e entry) path() string { return filepath.Join(e.folder, "tokens") }
 
 func (e entry) openOrBuild(ctx context.Context) (*Corpus, error) {
 	if err := os.MkdirAll(filepath.Dir(e.folder), 0o700); err != nil {
@@ -81,7 +76,7 @@ func (e entry) openOrBuild(ctx context.Context) (*Corpus, error) {
 	}
 	defer func() { _ = lock.Close() }() // the lock ends with the process at the latest
 
-	switch tokens, err := e.open(); {
+	switch tokens, err := open(e.path()); {
 	case err == nil:
 		return tokens, nil
 	case errors.Is(err, errDamaged):
@@ -92,7 +87,7 @@ func (e entry) openOrBuild(ctx context.Context) (*Corpus, error) {
 	if err := e.build(ctx); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(e.folder))
 	}
-	return e.open()
+	return open(e.path())
 }
 
 func (e entry) build(ctx context.Context) error {

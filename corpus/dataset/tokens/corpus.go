@@ -18,7 +18,6 @@ type Corpus struct {
 	ids    []int32
 	index  []byte
 	footer footer
-	key    string
 }
 
 // Sentence is a sentence or a pair of them. The slices are read-only views of the file, valid
@@ -90,19 +89,11 @@ func (c *Corpus) HasContext() bool {
 	return false
 }
 
-// Tokens returns the number of ids on each side.
-func (c *Corpus) Tokens() (source, target int) {
-	return int(c.footer.SourceTokens), int(c.footer.TargetTokens)
-}
-
 // Summary returns what was met when the text was read.
 func (c *Corpus) Summary() dataset.Summary {
 	f := c.footer
 	return dataset.Summary{Lines: int(f.Lines), Documents: int(f.Documents), Independent: int(f.Independent), Skipped: int(f.Skipped)}
 }
-
-// Key identifies the text and the tokenizer, so that a resumed run can tell if either changed.
-func (c *Corpus) Key() string { return c.key }
 
 // Close unmaps the file.
 func (c *Corpus) Close() error {

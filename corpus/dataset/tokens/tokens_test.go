@@ -62,7 +62,9 @@ func (f *fixture) use(tb testing.TB, visit func(*Corpus)) string {
 		visit(tokens)
 	}
 	require.NoError(tb, tokens.Close())
-	return filepath.Join(f.cache, tokens.Key(), "tokens")
+	e, err := locate(f.cache, f.text, f.tokenizer)
+	require.NoError(tb, err)
+	return e.path()
 }
 
 func TestEverySentenceComesBack(t *testing.T) {
@@ -90,8 +92,7 @@ func TestEverySentenceComesBack(t *testing.T) {
 
 func TestCounts(t *testing.T) {
 	newFixture(t, "x.tsv", sample+"efg\tE").use(t, func(tokens *Corpus) {
-		source, target := tokens.Tokens()
-		assert.Equal(t, []int{4, 7, 5}, []int{tokens.Len(), source, target})
+		assert.Equal(t, 4, tokens.Len())
 		assert.Equal(t, dataset.Summary{Lines: 4, Documents: 2, Skipped: 1}, tokens.Summary())
 	})
 }
