@@ -15,6 +15,7 @@ func newRootCommand() *cobra.Command {
 		newModelsCommand(),
 		newEvalCommand(),
 		newTrainCommand(),
+		newRepairCommand(),
 		newCorpusCommand(),
 	)
 	return root

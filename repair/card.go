@@ -1,0 +1,81 @@
+// Package repair makes a translation's sentences agree with each other, with a model that was
+// trained on text in the target language alone (DocRepair: Voita, Sennrich and Titov, 2019).
+//
+// The model translates a draft, after the sentences before it, into the same language. Of what it
+// writes, only variants of the draft's own words are taken: see package variant.
+package repair
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+
+	"docmt/corpus"
+	"docmt/internal/atomicfile"
+	"docmt/repair/variant"
+)
+
+// Method says what a model's drafts are made of in training.
+type Method string
+
+const (
+	// Graft keeps the original sentence, and takes only variants of its words from round trips.
+	Graft Method = "graft"
+	// Plain takes whole round trips, as the paper does.
+	Plain Method = "plain"
+)
+
+// CardFile is what makes a model's folder that of a repair model.
+const CardFile = "repair.json"
+
+const formatVersion = 1
+
+// Card is what repair needs beside the model.
+type Card struct {
+	Format int    `json:"format_version"`
+	Method Method `json:"method"`
+	// Margins holds the log-probability that a change of each kind must gain. A kind that is
+	// missing is never changed.
+	Margins map[variant.Kind]float64 `json:"margins"`
+	*variant.Table
+}
+
+// NewCard returns the card of a new model.
+func NewCard(method Method, table *variant.Table) Card {
+	margins := map[variant.Kind]float64{variant.Address: 1.5, variant.Gender: 3, variant.Name: 1, variant.Ending: 2}
+	return Card{Format: formatVersion, Method: method, Margins: margins, Table: table}
+}
+
+// ErrNoCard marks a model that is not for repair.
+var ErrNoCard = errors.New("is not a repair model, or its training has not ended: it has no " + CardFile)
+
+// ReadCard reads the card in a model's folder.
+func ReadCard(dir string) (card Card, err error) {
+	path := filepath.Join(dir, CardFile)
+	file, err := corpus.OpenText(path, "")
+	if errors.Is(err, fs.ErrNotExist) {
+		return card, ErrNoCard
+	} else if err != nil {
+		return card, err
+	}
+	defer file.Close()
+	if err := json.NewDecoder(file).Decode(&card); err != nil {
+		return card, fmt.Errorf("%s: %w", path, err)
+	}
+	if card.Format != formatVersion || card.Table == nil || card.Method != Graft && card.Method != Plain {
+		return card, fmt.Errorf("%s is not of a kind that this version of docmt reads", path)
+	}
+	return card, nil
+}
+
+// Write puts the card in a model's folder.
+func (c Card) Write(dir string) error {
+	return atomicfile.Write(filepath.Join(dir, CardFile), func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", " ")
+		return encoder.Encode(c)
+	})
+}
