@@ -6,6 +6,7 @@ package address
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/text/language"
 
@@ -81,14 +82,18 @@ func (g *Grammar) MarksIn(translation, from, source string) []Mark {
 	if g == nil {
 		return nil
 	}
-	if bare(from) != "en" {
-		return g.marks(translation, For(from).Of(source) != None)
+	persons := persons{second: For(from).Of(source) != None}
+	if bare(from) == "en" {
+		persons = englishPersons(source)
 	}
-	persons := englishPersons(source)
 	if persons.several {
 		return nil
 	}
-	return g.marks(translation, persons.second && !persons.third)
+	return slices.DeleteFunc(g.marks(translation, persons.second && !persons.third), func(mark Mark) bool {
+		// A name that was copied from the source may end as a verb does.
+		text := translation[mark.Start:mark.End]
+		return len(text) > len("Vous") && text != strings.ToLower(text) && strings.Contains(source, text)
+	})
 }
 
 func (g *Grammar) marks(sentence string, withDoubtful bool) []Mark {

@@ -22,9 +22,9 @@ func TestOf(t *testing.T) {
 			None:     {"Il a un rendez-vous chez Lopez.", "Où va-t-il ?", "Va-t-il venir ?", "Il s'est tu.", "Le ton monte.", "J'en ai assez."},
 		},
 		"ru": {
-			Informal: {"Ты здесь?", "Знаешь, я устал.", "Это твоё.", "Не бойся.", "Скажи правду."},
+			Informal: {"Ты здесь?", "Знаешь, я устал.", "Это твоё.", "Не бойся.", "Скажи правду.", "Не открывай его.", "Улыбнись."},
 			Formal:   {"Вы здесь?", "Садитесь.", "Скажите правду.", "Куда идёте?", "Ко мне приходите завтра."},
-			None:     {"Он лишь спал.", "Это в газете.", "Речь о новом визите.", "Я дал книгу Никите.", "Читай он больше, знал бы.", "Я на сайте."},
+			None:     {"Он лишь спал.", "Это в газете.", "Речь о новом визите.", "Я дал книгу Никите.", "Будь он тут, знал бы.", "Китай велик.", "Вернулись все.", "Я на сайте."},
 		},
 		"es": {Informal: {"¿Tienes tu llave?"}, Formal: {"¿Y usted?"}, None: {"Bebo té."}},
 		"it": {Informal: {"Ti vedo."}, Formal: {"Come sta, Lei?"}, None: {"Lei dorme."}},
@@ -51,6 +51,8 @@ func TestTheSourceSettlesDoubts(t *testing.T) {
 		{"de", "Sie kennen dich.", "en", "They know you.", Informal},
 		{"de", "Ihr Hut ist da.", "en-GB", "Your hat is here.", Formal},
 		{"fr", "Vous êtes prêts ?", "en", "Are you two ready?", None},
+		{"fr", "Vous allez bien ?", "en", "Are you all right?", Formal},
+		{"fr", "Chavez a gagné.", "en", "Chavez won.", None},
 	} {
 		assert.Equal(t, c.want, FormOf(For(c.to).MarksIn(c.translation, c.from, c.source)), c.source)
 	}

@@ -75,7 +75,7 @@ func isFrenchCommand(at place) bool {
 	if frenchCommands.irregular.form(w.Lower) != Informal || after.Gap == "-" && slices.Contains([]string{"t", "je", "tu"}, after.Lower) {
 		return false
 	}
-	return w.Opens() || w.OpensClause() && after.Gap == "-" || at.near(-1).Lower == "ne" && at.near(-1).Opens()
+	return w.Opens() && w.Capitalised() || w.OpensClause() && after.Gap == "-" || at.near(-1).Lower == "ne" && at.near(-1).Opens()
 }
 
 func rewriteFrench(at place, form Form) []edit {

@@ -34,8 +34,8 @@ var (
 			beeil:beeilen entschuldige:entschuldigen verzeih:verzeihen schick:schicken leg:legen stell:stellen trink:trinken`),
 		endings: newTwins(`e:en ere:ern le:eln`),
 	}
-	// germanLookalikes are commands that also start statements.
-	germanLookalikes = word.NewSet("sei hab tritt pass ruf versuch")
+	// germanLookalikes are commands that are also nouns, or start the clauses of statements.
+	germanLookalikes = word.NewSet("sei hab sprich tritt pass ruf versuch")
 
 	germanNonVerbs = word.NewSet(`den wen denen deren dessen gegen wegen neben zwischen einen keinen seinen meinen ihren diesen welchen
 		ihnen allen gestern morgen sondern sofern inwiefern deswegen weswegen oben unten eben selbst erst fast sonst jetzt ist zuerst zuletzt`)
@@ -62,8 +62,13 @@ func readGerman(at place) (form Form, doubtful bool) {
 
 func isGermanCommand(at place) bool {
 	w := at.word()
-	opens := w.OpensClause() && !at.isName() || at.near(-1).Lower == "bitte"
-	return opens && germanCommands.irregular.form(w.Lower) == Informal && !germanLookalikes[w.Lower] && at.near(1).Lower != "ich"
+	if germanCommands.irregular.form(w.Lower) != Informal || at.near(1).Lower == "ich" {
+		return false
+	}
+	if germanLookalikes[w.Lower] {
+		return w.Opens() && w.Capitalised() && at.near(1).Lower != "es" && !at.near(1).Capitalised()
+	}
+	return w.OpensClause() && !at.isName() || at.near(-1).Lower == "bitte"
 }
 
 // isGermanVerb reports whether w looks like a verb whose subject is du, or Sie.

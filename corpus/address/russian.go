@@ -20,14 +20,18 @@ var (
 		endings: newTwins(`ешь:ете ёшь:ёте ишь:ите ешься:етесь ёшься:ётесь ишься:итесь
 			и:ите й:йте ь:ьте ись:итесь йся:йтесь ься:ьтесь`),
 	}
-	// An informal command ends as many nouns do, so only those of common verbs are known.
+	// Most informal commands end as nouns do, so those of common verbs are listed.
 	russianCommands = word.NewSet(`будь дай давай иди уйди уходи подойди приходи заходи входи скажи расскажи покажи говори поговори
 		смотри посмотри слушай послушай подожди погоди жди стой постой сядь садись встань вставай возьми бери держи помоги
 		прости извини позволь поверь верь забудь помни пойми подумай думай делай сделай оставь перестань прекрати позвони
 		звони принеси открой закрой отдай пусти отпусти попробуй спроси напиши найди останься вернись успокойся заткнись
 		ложись держись бойся здравствуй прощай`)
 
-	russianNonVerbs = word.NewSet(`лишь тишь бишь вишь ишь плешь брешь флешь защите элите орбите плите свите диете`)
+	russianNonVerbs = word.NewSet(`лишь тишь бишь вишь ишь плешь брешь флешь
+		защите элите орбите плите свите диете визите саммите сайте планете сюжете счете счёте
+		май рай лай гай кай далай пожалуй пускай урожай трамвай сарай попугай поцелуй негодяй лентяй китай николай алтай дунай дубай шанхай уругвай парагвай`)
+	// russianLeadIns may stand before a command.
+	russianLeadIns = word.NewSet("не ну и а но да просто только лучше тогда теперь пожалуйста")
 	// russianPrepositions take the cases in which nouns end as verbs do: в газете, о визите.
 	russianPrepositions = word.NewSet("в во на о об при по к ко")
 )
@@ -39,13 +43,25 @@ func readRussian(at place) (form Form, doubtful bool) {
 		return form, false
 	case at.isName() || russianNonVerbs[w.Lower]:
 		return None, false
-	case hasSuffix(w.Lower, "ешь", "ёшь", "ишь", "дашь", "шься"), russianCommands[w.Lower],
-		hasSuffix(w.Lower, "айся", "яйся", "уйся"):
+	case hasSuffix(w.Lower, "ешь", "ёшь", "ишь", "дашь", "шься"), isRussianCommand(at):
 		return Informal, false
 	case isRussianPlural(at):
 		return Formal, false
 	}
 	return None, false
+}
+
+func isRussianCommand(at place) bool {
+	w := at.word()
+	switch {
+	case russianCommands[w.Lower]:
+		return at.near(1).Lower != "я" && at.near(1).Lower != "он" // "будь я" is a condition
+	case hasSuffix(w.Lower, "йся", "ься"):
+		return !hasSuffix(w.Lower, "ийся", "ейся", "ться", "чься")
+	case !w.OpensClause() && !russianLeadIns[at.near(-1).Lower]:
+		return false
+	}
+	return hasSuffix(w.Lower, "ай", "яй", "уй", "ись") && !hasSuffix(w.Lower, "лись", "шись", "тись", "пись", "чай", "край")
 }
 
 func isRussianPlural(at place) bool {
