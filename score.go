@@ -7,7 +7,11 @@ import (
 
 	"docmt/context/system"
 	"docmt/corpus/format"
+	"docmt/models"
 )
+
+// scoringContext is how many earlier lines an item gets. Lines with no letters are no model's context.
+const scoringContext = 2 * models.MaxWindow
 
 // LineScore is the score of one line of a translation.
 type LineScore struct {
@@ -21,6 +25,10 @@ type LineScore struct {
 // lines before it in its document. Documents are found in source, as format.Lines finds them.
 // Scores go to emit in order, a chunk at a time, so that memory does not grow with the input.
 func (t *Translator) ScoreLines(ctx context.Context, source, target format.Input, emit func([]LineScore) error) error {
+	return scoreLines(ctx, t.decoder, source, target, emit)
+}
+
+func scoreLines(ctx context.Context, scorer system.System, source, target format.Input, emit func([]LineScore) error) error {
 	var pending lineChunk
 	var history []system.Pair
 	for line, err := range pairLines(source, target) {
@@ -35,16 +43,16 @@ func (t *Translator) ScoreLines(ctx context.Context, source, target format.Input
 		if !blank {
 			pending.items = append(pending.items, system.Item{Context: history, Source: line.Source, Candidates: []string{line.Target}})
 			pending.bytes += len(line.Source) + len(line.Target)
-			history = remember(history, line.Pair)
+			history = remember(history, scoringContext, line.Pair)
 		}
 		if len(pending.scores) >= chunkSentences || pending.bytes >= chunkBytes {
-			if err := pending.score(ctx, t, emit); err != nil {
+			if err := pending.score(ctx, scorer, emit); err != nil {
 				return err
 			}
 			pending = lineChunk{}
 		}
 	}
-	return pending.score(ctx, t, emit)
+	return pending.score(ctx, scorer, emit)
 }
 
 // lineChunk holds lines that wait for their scores, with an item for each that is not blank.

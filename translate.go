@@ -5,6 +5,9 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
+
+	"github.com/rs/zerolog"
 
 	"docmt/context/system"
 	"docmt/corpus/format"
@@ -23,8 +26,29 @@ type TextOptions struct {
 	// Search says how to look for translations. With NBest set, the output is not a document but
 	// a list, each row a line number, a score and a translation, with tabs between them.
 	Search system.Search
-	// Progress, if set, is told how many more sentences are done.
+	// Overwrite translates again what an XLIFF or PO file already has a translation for.
+	Overwrite bool
+	// Revise takes the translations in such a file as its text, for a system of one language.
+	Revise bool
+
+	// The functions below are optional. Each is called by one goroutine at a time.
+
+	// Progress is told how many more sentences are done.
 	Progress func(sentences int)
+	// Notes is told what the user should check. Without it, that is logged as warnings.
+	Notes func(format.Note)
+	// Translated is shown each block that was translated, in order, before it is written.
+	Translated func(TranslatedBlock)
+}
+
+// TranslatedBlock is a paragraph, a heading or a line, as plain sentences with their translations.
+type TranslatedBlock struct {
+	Job *Job
+	// Line is the line on which the block starts, from 1.
+	Line int
+	// Pairs holds each sentence with its best translation, and Translations all its hypotheses.
+	Pairs        []system.Pair
+	Translations []system.Translation
 }
 
 // Job is one document to translate.
@@ -70,20 +94,51 @@ func streamJob(dst io.Writer, src io.Reader) Job {
 // from one job to another. A job that cannot be read fails alone; any other error stops the work.
 // The errors are returned together.
 func (t *Translator) TranslateAll(ctx context.Context, jobs []Job, options TextOptions) error {
+	return Pipeline{System: t, From: t.options.From, To: t.options.To, Raw: t.options.Raw}.TranslateAll(ctx, jobs, options)
+}
+
+// Pipeline takes documents through any system: it cuts their blocks into sentences, and puts their
+// markup back on what the system writes.
+type Pipeline struct {
+	// System places markup too, if it is a system.Aligner. Otherwise markup follows identical words
+	// and position. It sees code and placeholders as {1}, {2} and so on, and should copy them.
+	System system.System
+	// From and To are the languages that it reads and writes.
+	From, To string
+	// Raw gives it each block whole.
+	Raw bool
+}
+
+// TranslateAll does what Translator.TranslateAll does.
+func (p Pipeline) TranslateAll(ctx context.Context, jobs []Job, options TextOptions) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	options.Notes = takeNotes(ctx, options.Notes)
 	read, chunks := make(chan *unit), make(chan []*unit)
-	go t.readJobs(ctx, jobs, options, read)
+	go p.readJobs(ctx, jobs, options, read)
 	go gather(ctx, read, chunks)
 
-	p := pipeline{translator: t, options: options, chunks: chunks}
+	out := writer{Pipeline: p, options: options, chunks: chunks}
 	var failures []error
 	for _, job := range jobs {
-		err := job.Write(func(w io.Writer) error { return p.writeJob(ctx, w) })
+		err := job.Write(func(w io.Writer) error { return out.writeJob(ctx, w) })
 		failures = append(failures, err)
 		if err != nil && !errors.As(err, new(readError)) {
 			break
 		}
 	}
 	return errors.Join(failures...)
+}
+
+// takeNotes lets the reader and the writer take turns at take.
+func takeNotes(ctx context.Context, take func(format.Note)) func(format.Note) {
+	if take == nil {
+		take = func(note format.Note) { zerolog.Ctx(ctx).Warn().Msg(note.String()) }
+	}
+	var turn sync.Mutex
+	return func(note format.Note) {
+		turn.Lock()
+		defer turn.Unlock()
+		take(note)
+	}
 }

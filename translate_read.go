@@ -3,6 +3,7 @@ package docmt
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"docmt/context/system"
 	"docmt/corpus"
 	"docmt/corpus/format"
+	"docmt/corpus/format/segment"
 	"docmt/corpus/sentence"
 )
 
@@ -26,17 +28,22 @@ const (
 // unit is a block on its way from the reader to the writer, or else the end of a job.
 type unit struct {
 	format.Block
-	job       *Job
-	sentences []corpus.Span
+	job *Job
+	// sentences is empty if the block has a translation of its own, which kept then holds.
+	sentences *segment.Text
+	kept      []system.Pair
 	// prefixes is empty, or holds one for each sentence.
-	prefixes     []string
+	prefixes []string
+
 	translations []system.Translation
+	// best holds the first hypothesis of each sentence, with the links that its markup needs.
+	best []segment.Translation
 
 	endsJob bool
-	err     error
+	// jobBytes is the size of the job's input, all of which some formats hold until it is written.
+	jobBytes int
+	err      error
 }
-
-func (u *unit) source(i int) string { return u.Text[u.sentences[i].Start:u.sentences[i].End] }
 
 // readError is the failure of one job's input, which leaves the other jobs sound.
 type readError struct{ error }
@@ -52,11 +59,11 @@ func send[T any](ctx context.Context, to chan<- T, value T) bool {
 	}
 }
 
-func (t *Translator) readJobs(ctx context.Context, jobs []Job, options TextOptions, units chan<- *unit) {
+func (p Pipeline) readJobs(ctx context.Context, jobs []Job, options TextOptions, units chan<- *unit) {
 	defer close(units)
 	for i := range jobs {
-		end := &unit{job: &jobs[i], endsJob: true}
-		if err := t.readJob(ctx, end.job, options, units); err != nil {
+		end := &unit{job: &jobs[i], sentences: &segment.Text{}, endsJob: true}
+		if err := p.readJob(ctx, end, options, units); err != nil {
 			end.err = readError{err}
 		}
 		if ctx.Err() != nil || !send(ctx, units, end) {
@@ -65,7 +72,8 @@ func (t *Translator) readJobs(ctx context.Context, jobs []Job, options TextOptio
 	}
 }
 
-func (t *Translator) readJob(ctx context.Context, job *Job, options TextOptions, units chan<- *unit) error {
+func (p Pipeline) readJob(ctx context.Context, end *unit, options TextOptions, units chan<- *unit) error {
+	job := end.job
 	read := job.Format
 	if read == nil {
 		read = options.Format
@@ -78,43 +86,71 @@ func (t *Translator) readJob(ctx context.Context, job *Job, options TextOptions,
 		return err
 	}
 	defer bytes.Close()
-	lines := 0
+	counted, lines := &countingReader{Reader: bytes}, 0
 	for block, err := range read(format.Input{
-		Bytes: bytes, Name: job.Name, Live: job.Live,
-		Encoding: options.Encoding, DocumentIDs: options.DocumentIDs, Language: t.options.From,
+		Bytes: counted, Name: job.Name, Live: job.Live, Language: p.From, TargetLanguage: p.To,
+		Encoding: options.Encoding, DocumentIDs: options.DocumentIDs, Overwrite: options.Overwrite, Revise: options.Revise, Notes: options.Notes,
 	}) {
 		if err != nil {
 			return err
 		}
-		u := &unit{Block: block, job: job, sentences: t.split(block.Text)}
-		if lines = block.Line; lines <= len(options.Prefixes) {
-			u.prefixes = t.sharePrefix(options.Prefixes[lines-1], len(u.sentences))
+		u := p.newUnit(block, job)
+		if lines = block.Line; 0 < lines && lines <= len(options.Prefixes) {
+			u.prefixes = p.sharePrefix(options.Prefixes[lines-1], u.sentences.Len())
 		}
 		if !send(ctx, units, u) {
 			return ctx.Err()
 		}
 	}
+	end.jobBytes = counted.bytes
 	if spare := options.Prefixes[min(lines, len(options.Prefixes)):]; !corpus.IsBlank(strings.Join(spare, "")) {
 		return fmt.Errorf("%s: has %d lines, but there are %d prefixes", job.Name, lines, len(options.Prefixes))
 	}
 	return nil
 }
 
-func (t *Translator) split(text string) []corpus.Span {
+type countingReader struct {
+	io.Reader
+	bytes int
+}
+
+func (c *countingReader) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.bytes += n
+	return n, err
+}
+
+func (p Pipeline) newUnit(block format.Block, job *Job) *unit {
+	u := &unit{Block: block, job: job}
 	switch {
-	case text == "":
-		return nil
-	case t.options.Raw:
-		return []corpus.Span{{End: len(text)}}
+	case block.Translation != "":
+		u.sentences, u.kept = &segment.Text{}, p.pairSentences(block.Text, block.Translation)
+	case p.Raw:
+		u.sentences = segment.Unsplit(block.Marked())
 	default:
-		return sentence.Split(text, t.options.From)
+		u.sentences = segment.Split(block.Marked(), p.From)
 	}
+	return u
+}
+
+// pairSentences pairs a text with its translation sentence by sentence, or whole if their numbers differ.
+func (p Pipeline) pairSentences(source, target string) []system.Pair {
+	target = format.OneLine(target)
+	sources, targets := sentence.Strings(source, p.From), sentence.Strings(target, p.To)
+	if len(sources) != len(targets) {
+		return []system.Pair{{Source: source, Target: target}}
+	}
+	pairs := make([]system.Pair, len(sources))
+	for i := range pairs {
+		pairs[i] = system.Pair{Source: sources[i], Target: targets[i]}
+	}
+	return pairs
 }
 
 // sharePrefix gives each of a block's sentences one sentence of prefix, and the last the rest.
-func (t *Translator) sharePrefix(prefix string, sentences int) []string {
+func (p Pipeline) sharePrefix(prefix string, sentences int) []string {
 	prefixes := make([]string, sentences)
-	for i, span := range sentence.Split(prefix, t.options.To) {
+	for i, span := range sentence.Split(prefix, p.To) {
 		if i == sentences-1 {
 			prefixes[i] = strings.TrimSpace(prefix[span.Start:])
 		} else if i < sentences {
@@ -139,8 +175,8 @@ func (c *chunk) add(u *unit) {
 		c.units = slices.DeleteFunc(c.units, func(other *unit) bool { return other.job == u.job })
 	}
 	c.units = append(c.units, u)
-	c.sentences += len(u.sentences)
-	c.bytes += len(u.Text)
+	c.sentences += u.sentences.Len()
+	c.bytes += len(u.Text) + u.jobBytes
 }
 
 // isFull counts units too, for the sake of a long run of blank lines.

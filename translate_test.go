@@ -226,7 +226,7 @@ func TestCancellingStopsAWaitForInput(t *testing.T) {
 }
 
 func scoreTexts(ctx context.Context, translator *Translator, source, target string) (all []LineScore, err error) {
-	err = translator.ScoreLines(ctx, format.Input{Bytes: strings.NewReader(source), Name: "source"},
+	err = scoreLines(ctx, translator, format.Input{Bytes: strings.NewReader(source), Name: "source"},
 		format.Input{Bytes: strings.NewReader(target), Name: "target"}, func(scores []LineScore) error {
 			all = append(all, scores...)
 			return nil
@@ -246,7 +246,7 @@ func TestScoreLinesGivesEachLineItsDocument(t *testing.T) {
 	scores, err = scoreTexts(t.Context(), translator, long, long)
 	require.NoError(t, err)
 	assert.Len(t, scores, chunkSentences+1)
-	assert.Len(t, s.items[len(s.items)-1].Context, contextSentences)
+	assert.Len(t, s.items[len(s.items)-1].Context, scoringContext)
 }
 
 func TestScoreLinesRefusesTextsOfUnequalLength(t *testing.T) {

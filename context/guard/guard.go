@@ -14,6 +14,7 @@ import (
 
 	"docmt/context/system"
 	"docmt/corpus/subword"
+	"docmt/models"
 )
 
 // Model describes the model behind the guarded system.
@@ -118,10 +119,10 @@ func (g *guard) Translate(ctx context.Context, passages []system.Passage, search
 }
 
 // prepareContext writes earlier sentences as the model saw and wrote them. A pair that the model
-// could not have seen whole is left out.
+// could not have seen whole is left out, and so are those too old for any window.
 func (g *guard) prepareContext(pairs []system.Pair) []system.Pair {
 	var prepared []system.Pair
-	for _, pair := range pairs {
+	for _, pair := range pairs[max(0, len(pairs)-2*models.MaxWindow):] {
 		d := g.prepare(pair.Source, "", style{})
 		if d.text == "" || g.tooLong(d.text) {
 			continue

@@ -74,6 +74,15 @@ func (g *guard) findSpans(text string, hideNames bool) []span {
 	return merged
 }
 
+// Literals returns the bytes of text that are meant for a machine, and that the guards hide.
+func Literals(text string) []corpus.Span {
+	var found []corpus.Span
+	for _, s := range literalSpans(text) {
+		found = append(found, corpus.Span{Start: s.start, End: s.end})
+	}
+	return found
+}
+
 // literalSpans finds addresses, placeholders, tags, colour codes and code.
 func literalSpans(text string) []span {
 	var spans []span
