@@ -145,7 +145,7 @@ func linkBetween(a, b row, margin int, lang string) link {
 	}
 	full := float64(a.width+1+DisplayWidth(FirstPiece(b.text))) > fullShare*float64(margin)
 	ragged := a.width >= raggedWrap && margin <= widestWrap
-	ended := endsSentence(a.text, b.text, lang)
+	ended := EndsSentence(a.text, b.text, lang)
 	switch {
 	case (full || ragged) && (leftOver || !ended && unicode.IsLower(firstLetter(b.text))):
 		return certainWrap
@@ -175,8 +175,8 @@ func isWrapped(rows []row, strongest link) bool {
 	}
 }
 
-// endsSentence reports whether a sentence ends between two lines.
-func endsSentence(first, second, lang string) bool {
+// EndsSentence reports whether a sentence ends between two lines.
+func EndsSentence(first, second, lang string) bool {
 	return LooksFinished(first) && slices.ContainsFunc(sentence.Split(first+" "+second, lang), func(s corpus.Span) bool {
 		return s.End == len(first)
 	})

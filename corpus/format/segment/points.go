@@ -14,6 +14,9 @@ import (
 // placePoint puts a span that takes no words beside the translation of its neighbour.
 func (f *family) placePoint(n *node) {
 	at := f.besideNeighbour(n)
+	if strings.HasPrefix(f.text[at:], "  ") { // the system kept the spaces on both its sides
+		at++
+	}
 	for _, sibling := range f.parent.children {
 		if sibling.placed && sibling.target.Start < at && at < sibling.target.End {
 			at = sibling.target.End
