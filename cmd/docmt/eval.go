@@ -7,6 +7,6 @@ func newEvalCommand() *cobra.Command {
 		Use:   "eval",
 		Short: "Measure translations and the systems that make them",
 	}
-	cmd.AddCommand(newEvalSuiteCommand(), newEvalMetricsCommand(), newEvalTuneCommand(), newEvalCombineCommand())
+	cmd.AddCommand(newEvalSuiteCommand(), newEvalMetricsCommand(), newEvalConsistencyCommand(), newEvalTuneCommand(), newEvalCombineCommand())
 	return cmd
 }
