@@ -1,6 +1,7 @@
 package rerank
 
 import (
+	"cmp"
 	"slices"
 	"unicode/utf8"
 
@@ -32,25 +33,23 @@ func (s *System) newCandidate(current *sentence, h system.Hypothesis) *candidate
 	c.Length = float64(len(words))
 	c.Names = -float64(s.strayNames(current, c, words))
 	c.Cache = repetition(words, current.cache())
-	if _, breaks := current.strayMark(c); breaks {
+	if current.missedForm(c) != address.None {
 		c.Address = -1
 	}
 	return c
 }
 
-// strayMark returns the first word that breaks with the document's form of address or, if there
-// is none yet, with the candidate's own.
-func (s *sentence) strayMark(c *candidate) (address.Mark, bool) {
-	form := s.view.address
-	for _, mark := range c.marks {
-		if form == address.None {
-			form = mark.Form
-		}
-		if mark.Form != form {
-			return mark, true
-		}
+// missedForm returns the form of address that a candidate breaks with, or None. It is the
+// document's or, if there is none yet, the one that the candidate starts in.
+func (s *sentence) missedForm(c *candidate) address.Form {
+	if len(c.marks) == 0 {
+		return address.None
 	}
-	return address.Mark{}, false
+	wanted := cmp.Or(s.view.address, c.marks[0].Form)
+	if address.FormOf(c.marks) == wanted {
+		return address.None
+	}
+	return wanted
 }
 
 // strayNames counts the known names that a candidate spells anew, or leaves out.

@@ -3,7 +3,7 @@
 // The base system drafts every sentence. Where a draft breaks with the sentences before it,
 // variants are proposed: a name as it was first spelt, the other form of address, another pronoun.
 // A beam over the document then chooses among drafts, n-best lists and variants by a weighted sum
-// that covers the noisy channel (Yu et al., 2020) and PMI (Sugiyama and Yoshinaga, 2021).
+// that covers the noisy channel (Yu et al., 2019) and PMI (Sugiyama and Yoshinaga, 2021).
 package rerank
 
 import (

@@ -22,7 +22,8 @@ func german() *phrasebook {
 		"Come, Tom.":        {"Komm , Tom .": -1, "Kommen Sie , Tom .": -7},
 		"Do you have it?":   {"Haben Sie es ?": -1, "Hat man es ?": -2, "Hast du es ?": -5},
 		"You lost your 2.":  {"Sie haben Ihre 2 verloren .": -1, "Du hast Ihre 2 verloren .": -5, "Du hast deine 2 verloren .": -6},
-		"You have 3.":       {"Sie haben 3 .": -1, "Du hast .": -5},
+		"You go and see 3.": {"Sie gehen und sehen 3 .": -1, "Du gehst und siehst .": -5},
+		"You go and see.":   {"Sie gehen und sehen .": -1, "Du gehst und siehst .": -5},
 		"Are you two here?": {"Sind Sie beide hier ?": -1, "Bist du hier ?": -5},
 	}}
 }
@@ -64,8 +65,9 @@ func TestTranslate(t *testing.T) {
 		"a pronoun that the base is sure of": {0, "A lamp.|It is raining.", "Eine Lampe .|Es regnet ."},
 		"weak evidence":                      {0, "A lamp.|Hello.", "Eine Lampe .|Hallo ."},
 		"the first address spreads":          {0, "Come, Tom.|Hello.|Do you have it?", "Komm , Tom .|Hallo .|Hast du es ?"},
-		"the base falls back midway":         {0, "Come, Tom.|You lost your 2.", "Komm , Tom .|Du hast deine 2 verloren ."},
-		"a variant that loses a number":      {0, "Come, Tom.|You have 3.", "Komm , Tom .|Sie haben 3 ."},
+		"several words to switch":            {0, "Come, Tom.|You lost your 2.", "Komm , Tom .|Du hast deine 2 verloren ."},
+		"a variant that loses a number":      {0, "Come, Tom.|You go and see 3.", "Komm , Tom .|Sie gehen und sehen 3 ."},
+		"the base writes on":                 {0, "Come, Tom.|You go and see.", "Komm , Tom .|Du gehst und siehst ."},
 		"informal":                           {address.Informal, "Do you have it?|Are you two here?", "Hast du es ?|Sind Sie beide hier ?"},
 		"formal":                             {address.Formal, "Come, Tom.|Do you have it?", "Kommen Sie , Tom .|Haben Sie es ?"},
 	} {

@@ -8,24 +8,19 @@ import (
 	"docmt/corpus/address"
 )
 
-const (
-	// maxSwitches bounds the words of one sentence that are put in the other form, one by one.
-	maxSwitches = 6
-	// switchWidth bounds the variants of one sentence that are worked on at a time.
-	switchWidth = 4
-)
+// maxSwitchRounds bounds how often the base is set right within one sentence.
+const maxSwitchRounds = 3
 
-// switchAddress proposes variants of the drafts that break with the document's form of address. It
-// switches the first word that does and lets the base go on, again if the base falls back.
+// switchAddress proposes variants of the drafts that break with the document's form of address. A base
+// that reads context is asked again, after a sentence in the right form.
 func (c *call) switchAddress(ctx context.Context, sentences []*sentence) error {
 	if c.weights.Address <= c.weights.Margin {
 		return nil
 	}
 	var requests []request
 	for _, s := range sentences {
-		mark, breaks := s.strayMark(s.candidates[0])
-		wanted := mark.Form.Other()
-		if !breaks {
+		wanted := s.missedForm(s.candidates[0])
+		if wanted == address.None {
 			continue
 		}
 		// A hypothesis that addresses nobody would win by dodging the question.
@@ -40,7 +35,7 @@ func (c *call) switchAddress(ctx context.Context, sentences []*sentence) error {
 		}
 		requests = append(requests, c.switches(start, s.candidates[0])...)
 	}
-	for round := 0; round < maxSwitches && len(requests) > 0; round++ {
+	for round := 0; round < maxSwitchRounds && len(requests) > 0; round++ {
 		variants, err := c.write(ctx, requests)
 		if err != nil {
 			return err
@@ -50,31 +45,32 @@ func (c *call) switchAddress(ctx context.Context, sentences []*sentence) error {
 	return nil
 }
 
+// nextSwitches goes on with one variant of each sentence in which the base fell back.
 func (c *call) nextSwitches(answered []request, variants []*candidate) []request {
 	var next []request
-	count := map[*sentence]int{}
 	for i, variant := range variants {
-		if variant == nil {
-			continue
-		}
-		for _, r := range c.switches(answered[i], variant) {
-			if count[r.sentence]++; count[r.sentence] <= switchWidth {
-				next = append(next, r)
-			}
+		if variant != nil && (len(next) == 0 || next[len(next)-1].sentence != answered[i].sentence) {
+			next = append(next, c.switches(answered[i], variant)...)
 		}
 	}
 	return next
 }
 
-// switches returns the requests that follow from a candidate's first stray word.
+// switches adds a candidate's whole rewrites, and asks the base to go on from the partial ones. Where
+// it need not, it would only put the rest of the sentence at risk.
 func (c *call) switches(after request, from *candidate) []request {
-	mark, breaks := after.sentence.strayMark(from)
-	if !breaks {
+	s := after.sentence
+	wanted := s.missedForm(from)
+	if wanted == address.None {
 		return nil
 	}
 	var requests []request
-	for _, opening := range c.grammar.Switch(from.Text, mark) {
-		requests = append(requests, request{after.sentence, opening, after.primer})
+	for _, rewrite := range c.grammar.Switch(from.Text, c.config.From, s.source, wanted) {
+		if rewrite.Partial {
+			requests = append(requests, request{s, rewrite.Opening, after.primer})
+		} else {
+			c.add(s, system.Hypothesis{Text: rewrite.Text})
+		}
 	}
 	return requests
 }

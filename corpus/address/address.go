@@ -110,28 +110,6 @@ func (g *Grammar) marks(sentence string, withDoubtful bool) []Mark {
 	return marks
 }
 
-// CanSwitch reports whether Switch and Example know the language.
-func (g *Grammar) CanSwitch() bool { return g != nil && g.rewrite != nil }
-
-// Switch returns the ways in which the sentence might start in the other form of address, up to
-// the marked word and the verb beside it. Some may be ungrammatical: a model must choose among
-// them, and write the rest.
-func (g *Grammar) Switch(sentence string, mark Mark) []string {
-	words := word.Split(sentence)
-	i := slices.IndexFunc(words, func(w word.Word) bool { return w.Start == mark.Start })
-	if !g.CanSwitch() || i < 0 {
-		return nil
-	}
-	var openings []string
-	for _, e := range g.rewrite(place{sentence, words, i}, mark.Form) {
-		if e.from.Opens() && e.from.Capitalised() {
-			e.text = word.Capitalise(e.text)
-		}
-		openings = append(openings, sentence[:e.from.Start]+e.text)
-	}
-	return openings
-}
-
 // Question is the English sentence that Example translates.
 const Question = "Can you help me?"
 

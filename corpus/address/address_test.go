@@ -1,11 +1,11 @@
 package address
 
 import (
+	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 func TestOf(t *testing.T) {
@@ -59,29 +59,62 @@ func TestTheSourceSettlesDoubts(t *testing.T) {
 }
 
 func TestSwitch(t *testing.T) {
-	for lang, openings := range map[string]map[string]string{
+	// A bar ends the opening, and nothing follows it in a partial rewrite.
+	for lang, rewrites := range map[string]map[string]string{
 		"de": {
-			"Können Sie mir helfen?": "Kannst du", "Sie haben recht.": "Du hast", "Ich danke Ihnen.": "Ich danke dir",
-			"Setzen Sie sich bitte.": "Setz dich", "Ich sehe Sie.": "Ich sehe dich", "Wo arbeiten Sie?": "Wo arbeitest du",
-			"Wenn Sie wollen, gern.": "Wenn du willst", "Ihre Tasche ist da.": "Deine", "Öffnen Sie Ihre Tasche.": "Öffne deine",
-			"Wo wohnst du?": "Wo wohnen Sie", "Du bist spät.": "Sie sind", "Komm her!": "Kommen Sie", "Ist das dein Hut?": "Ist das Ihr",
-			"Wenn Sie ihn sehen, gut.": "Wenn du ihn siehst", "Wie heißt du?": "Wie heißen Sie", "Erinnerst du dich?": "Erinnern Sie",
+			"Können Sie mir Ihre Karte geben?": "Kannst du mir deine| Karte geben?",
+			"Sie haben recht.":                 "Du hast| recht.",
+			"Ich danke Ihnen.":                 "Ich danke dir|.",
+			"Setzen Sie sich bitte.":           "Setz dich| bitte.",
+			"Wir sehen Sie.":                   "Wir sehen dich|.",
+			"Wo arbeiten Sie?":                 "Wo arbeitest du|?",
+			"Sie erinnern sich.":               "Du erinnerst dich|.",
+			"Wenn Sie ihn sehen, warten Sie.":  "Wenn du ihn siehst, warte.|",
+			"Wenn Sie Ihren Hut sehen, gut.":   "Wenn du deinen Hut siehst|, gut.",
+			"Öffnen Sie die Tasche.":           "Öffne die| Tasche.",
+			"Du bist spät.":                    "Sie sind| spät.",
+			"Gut, und Sie finden es.":          "Gut, und du findest| es.",
+			"Sie kommen und bleiben.":          "Du kommst|",
+			"Komm her!":                        "Kommen Sie| her!",
+			"Wie heißt du?":                    "Wie heißen Sie|?",
+			"Erinnerst du dich an deinen Hut?": "Erinnern Sie sich an Ihren| Hut?",
 		},
 		"fr": {
-			"Pouvez-vous venir ?": "Peux-tu", "Vous avez raison.": "Tu as", "Je vous aime.": "Je t'aime", "Je vous vois.": "Je te",
-			"C'est pour vous.": "C'est pour toi", "Asseyez-vous.": "Assieds-toi", "Fermez la porte.": "Ferme la", "Voici votre clé.": "Voici ta",
-			"Vous ne savez rien.": "Tu", "Que faites-vous ?": "Que fais-tu", "Vous pourriez venir.": "Tu pourrais",
-			"Veux-tu du thé ?": "Voulez-vous", "Tu parles trop.": "Vous parlez", "Je t'aime.": "Je vous", "Viens ici.": "Venez",
+			"Pouvez-vous venir ?":             "Peux-tu| venir ?",
+			"Vous l'avez laissé ici.":         "Tu l'as| laissé ici.",
+			"Je vous aime.":                   "Je t'aime|.",
+			"C'est pour vous.":                "C'est pour toi|.",
+			"Asseyez-vous.":                   "Assieds-toi|.",
+			"Fermez votre porte.":             "Ferme ta| porte.",
+			"Ne vous inquiétez pas.":          "Ne t'inquiète| pas.",
+			"Ne te fâche pas.":                "Ne vous fâchez| pas.",
+			"Dépêche-toi.":                    "Dépêchez-vous|.",
+			"Vous ne vous souvenez pas.":      "Tu ne te souviens| pas.",
+			"Si vous le voyez, dites-lui ça.": "Si tu le vois, dis|-lui ça.",
+			"Vous êtes prêts.":                "Tu es|",
+			"Veux-tu ton thé ?":               "Voulez-vous votre| thé ?",
+			"Ne t'inquiète pas.":              "Ne vous inquiétez| pas.",
+			"Tu ne l'as pas vu.":              "Vous ne l'avez| pas vu.",
+			"Assieds-toi.":                    "Asseyez-vous|.",
 		},
 		"ru": {
-			"Вы здесь?": "Ты", "Я думал о вас.": "Я думал о тебе", "Хотите чаю?": "Хочешь", "Скажите правду.": "Скажи правду",
-			"Садитесь, прошу.": "Садись", "Видите дом?": "Видишь", "Это твоя книга.": "Это ваша", "Не бойся.": "Не бойтесь", "Дай мне.": "Дайте",
+			"Скажите, вы были там?":  "Скажи, ты|",
+			"Я думал о вас.":         "Я думал о тебе|.",
+			"Хотите ваш чай?":        "Хочешь твой| чай?",
+			"Скажите правду.":        "Скажи правду|.",
+			"Садитесь, прошу.":       "Садись|, прошу.",
+			"Не бойся, я тебя вижу.": "Не бойтесь, я вас| вижу.",
 		},
 	} {
-		for sentence, opening := range openings {
-			marks := For(lang).MarksIn(sentence, "en", "you")
-			require.NotEmpty(t, marks, sentence)
-			assert.Contains(t, For(lang).Switch(sentence, marks[0]), opening)
+		for sentence, want := range rewrites {
+			var got []string
+			for _, r := range For(lang).Switch(sentence, "en", "you", FormOf(For(lang).MarksIn(sentence, "en", "you")).Other()) {
+				if r.Partial {
+					r.Text = r.Opening
+				}
+				got = append(got, r.Opening+"|"+strings.TrimPrefix(r.Text, r.Opening))
+			}
+			assert.Contains(t, got, want)
 		}
 	}
 }
@@ -100,9 +133,10 @@ func FuzzSwitch(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, sentence string) {
 		for _, g := range grammars {
-			for _, mark := range g.MarksIn(sentence, "en", "you") {
-				for _, opening := range g.Switch(sentence, mark) {
-					assert.True(t, utf8.ValidString(opening) || !utf8.ValidString(sentence), opening)
+			for _, form := range []Form{Informal, Formal} {
+				for _, r := range g.Switch(sentence, "en", "you", form) {
+					assert.True(t, strings.HasPrefix(r.Text, r.Opening), r)
+					assert.True(t, utf8.ValidString(r.Opening) || !utf8.ValidString(sentence), r)
 				}
 			}
 		}

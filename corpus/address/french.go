@@ -36,7 +36,8 @@ var (
 
 	frenchNonVerbs     = word.NewSet("chez nez assez rez lez merguez")
 	frenchDeterminers  = word.NewSet("le un ce du au son mon ton votre notre leur même bon quel de des les")
-	frenchClitics      = word.NewSet("ne n me m vous le la l les lui leur nous y en")
+	frenchClitics      = word.NewSet("ne n me m te t vous le la l les lui leur nous y en")
+	frenchCopulas      = word.NewSet("êtes étiez serez seriez soyez")
 	frenchPrepositions = word.NewSet("à de pour avec sans chez sur par en vers contre après avant devant derrière comme que et est")
 )
 
@@ -51,7 +52,7 @@ func readFrench(at place) (form Form, doubtful bool) {
 		return None, false
 	case frenchPronouns.form(w.Lower) != None:
 		return frenchPronouns.form(w.Lower), false
-	case isFrenchPlural(w.Lower) && !at.isName():
+	case isFrenchPlural(w.Lower) && !at.isName(), (w.Lower == "dites" || w.Lower == "faites") && (after.Gap == "-" || w.Opens()):
 		return Formal, false
 	case isFrenchCommand(at):
 		return Informal, false
@@ -75,24 +76,34 @@ func isFrenchCommand(at place) bool {
 	if frenchCommands.irregular.form(w.Lower) != Informal || after.Gap == "-" && slices.Contains([]string{"t", "je", "tu"}, after.Lower) {
 		return false
 	}
-	return w.Opens() && w.Capitalised() || w.OpensClause() && after.Gap == "-" || at.near(-1).Lower == "ne" && at.near(-1).Opens()
+	first := -1
+	for first > -clauseReach && frenchClitics[at.near(first).Lower] && at.near(first).Lower != "ne" && at.near(first).Lower != "n" {
+		first--
+	}
+	forbids := at.near(first).Text == "Ne" || at.near(first).Text == "N"
+	return w.Opens() && w.Capitalised() || w.OpensClause() && after.Gap == "-" || forbids && at.near(first).Opens()
 }
 
 func rewriteFrench(at place, form Form) []edit {
-	w, before := at.word(), at.near(-1)
+	w, before, after := at.word(), at.near(-1), at.near(1)
 	switch {
-	case w.Lower == "vous":
-		return rewriteVous(at)
 	case w.Gap == "-" && w.Lower == "tu":
-		return edits(before, around("", frenchPresent.others(before.Lower, form), "-vous")...)
-	case w.Gap == "-" && w.Lower == "toi":
-		return edits(before, around("", frenchCommands.others(before.Lower, form), "-vous")...)
+		return edits(before, w, around("", frenchPresent.others(before.Lower, form), "-vous")...)
 	case w.Lower == "tu":
 		return frenchSubject(at, form, "vous")
+	case w.Lower == "vous":
+		return rewriteVous(at)
+	case w.Gap == "-" && w.Lower == "toi" && !isFrenchPlural(before.Lower):
+		return edits(before, w, around("", frenchCommands.others(before.Lower, form), "-vous")...)
+	case (w.Lower == "te" || w.Lower == "t") && before.Text == "Ne" && at.pastClitics().Text != "": // a command
+		verb := at.pastClitics()
+		return edits(w, verb, around("vous "+at.sentence[after.Start:verb.Start], frenchCommands.others(verb.Lower, form), "")...)
 	case w.Lower == "t":
-		return edits(w, "vous")
+		return edits(w, after, "vous "+after.Text)
+	case w.Lower == "votre" && startsWithVowel(after.Lower):
+		return edits(w, w, "ton")
 	case frenchPronouns.form(w.Lower) != None:
-		return edits(w, frenchPronouns.others(w.Lower, form)...)
+		return edits(w, w, frenchPronouns.others(w.Lower, form)...)
 	}
 	return rewriteFrenchVerb(at, form)
 }
@@ -102,57 +113,61 @@ func rewriteFrenchVerb(at place, form Form) []edit {
 	statement, command := frenchPresent.others(w.Lower, form), frenchCommands.others(w.Lower, form)
 	switch {
 	case w.Lower == "veuillez":
-		return edits(w, "merci de", "s'il te plaît,")
+		return edits(w, w, "merci de")
 	case after.Gap == "-" && after.Lower == "vous" && at.asks():
-		return edits(w, around("", statement, "-tu")...)
+		return governing(edits(w, after, around("", statement, "-tu")...), w.Lower)
 	case after.Gap == "-" && after.Lower == "vous":
-		return edits(w, around("", command, "-toi")...)
-	case form == Informal:
-		return edits(w, command...)
-	case at.within(-clauseReach, func(lower string) bool { return lower == "tu" }):
-		return edits(w, statement...)
+		return edits(w, after, around("", command, "-toi")...)
+	case form == Formal && at.within(-clauseReach, is("tu")):
+		return edits(w, w, statement...)
 	}
-	return edits(w, around("", command, at.sequel())...)
+	return edits(w, w, command...)
 }
 
 // rewriteVous covers the subject, the object, and the form that follows a preposition.
 func rewriteVous(at place) []edit {
 	w, before, after := at.word(), at.near(-1), at.near(1)
-	switch {
-	case w.Gap == "-":
-		return append(edits(before, around("", frenchPresent.others(before.Lower, Formal), "-tu")...),
-			edits(before, around("", frenchCommands.others(before.Lower, Formal), "-toi")...)...)
-	case before.Lower != "tu" && before.Lower != "ne" && leadsToPlural(at):
+	switch verb := at.pastClitics(); {
+	case w.Gap == "-" || after.Text == "" || after.Gap == "-":
+		return edits(w, w, "toi")
+	case before.Lower != "tu" && before.Lower != "ne" && (isFrenchPlural(verb.Lower) || frenchPresent.irregular.form(verb.Lower) == Formal):
 		return frenchSubject(at, Formal, "tu")
-	case after.Text == "" || after.Gap == "-":
-		return edits(w, "toi")
 	}
-	object := "te"
-	if strings.ContainsRune("aâeéèêiîouyh", []rune(after.Lower)[0]) {
-		object = "t'" + strings.TrimSuffix(after.Text, "ez")
+	object := edits(w, w, "te")
+	if startsWithVowel(after.Lower) {
+		object = edits(w, after, "t'"+after.Text)
 	}
 	if frenchPrepositions[before.Lower] || w.OpensClause() {
-		return edits(w, object, "toi")
+		return append(object, edits(w, w, "toi")...)
 	}
-	return edits(w, object)
+	return object
 }
 
-// leadsToPlural reports whether a verb in the second person plural follows, after any clitics.
-func leadsToPlural(at place) bool {
+func startsWithVowel(lower string) bool { return strings.IndexAny(lower, "aâeéèêiîouyh") == 0 }
+
+// pastClitics returns the first word after this one that is not a French object pronoun or "ne".
+func (p place) pastClitics() word.Word {
 	distance := 1
-	for frenchClitics[at.near(distance).Lower] {
+	for distance < clauseReach && frenchClitics[p.near(distance).Lower] {
 		distance++
 	}
-	verb := at.near(distance).Lower
-	return isFrenchPlural(verb) || verb == "faites" || verb == "dites"
+	return p.near(distance)
 }
 
-// frenchSubject swaps the subject, and with it a verb that follows at once.
+// frenchSubject swaps the subject, and with it its verb.
 func frenchSubject(at place, form Form, subject string) []edit {
-	if verb := at.near(1).Lower; !frenchClitics[verb] {
-		if others := frenchPresent.others(verb, form); others != nil {
-			return edits(at.word(), around(subject+" ", others, "")...)
-		}
+	w, verb := at.word(), at.pastClitics()
+	others := frenchPresent.others(verb.Lower, form)
+	if others == nil {
+		return unsettled(edits(w, w, subject))
 	}
-	return edits(at.word(), subject)
+	return governing(edits(w, verb, around(subject+at.sentence[w.End:verb.Start], others, "")...), verb.Lower)
+}
+
+// governing marks the edits of a verb after which adjectives and participles agree with the subject.
+func governing(all []edit, verb string) []edit {
+	if frenchCopulas[verb] {
+		return unsettled(all)
+	}
+	return all
 }

@@ -37,7 +37,8 @@ var (
 	// germanLookalikes are commands that are also nouns, or start the clauses of statements.
 	germanLookalikes = word.NewSet("sei hab sprich tritt pass ruf versuch")
 
-	germanNonVerbs = word.NewSet(`den wen denen deren dessen gegen wegen neben zwischen einen keinen seinen meinen ihren diesen welchen
+	germanConjunctions = word.NewSet("und oder aber denn doch")
+	germanNonVerbs     = word.NewSet(`den wen denen deren dessen gegen wegen neben zwischen einen keinen seinen meinen ihren diesen welchen
 		ihnen allen gestern morgen sondern sofern inwiefern deswegen weswegen oben unten eben selbst erst fast sonst jetzt ist zuerst zuletzt`)
 )
 
@@ -54,6 +55,8 @@ func readGerman(at place) (form Form, doubtful bool) {
 			return None, false
 		}
 		return Formal, w.Opens()
+	case w.Lower == "sich" && at.within(-2, is("du")):
+		return Formal, false // what is left of "Sie sich"
 	case isGermanCommand(at):
 		return Informal, false
 	}
@@ -81,59 +84,63 @@ func isGermanVerb(w word.Word, form Form) bool {
 
 func rewriteGerman(at place, form Form) []edit {
 	w := at.word()
-	switch w.Lower {
-	case "du":
+	others := slices.Concat(germanPronouns.others(w.Lower, Informal), germanPlurals.others(w.Lower, Informal))
+	switch {
+	case w.Lower == "du":
 		return germanSubject(at, form, "Sie")
-	case "sie":
+	case w.Lower == "sie":
 		return rewriteSie(at)
-	case "dich", "dir":
-		if at.within(-clauseReach, func(lower string) bool { return lower == "sie" }) {
-			return edits(w, append(germanPronouns.others(w.Lower, form), "sich")...)
-		}
+	case w.Lower == "sich":
+		others = []string{"dich", "dir"}
+	case form == Formal:
+		others = germanPronouns.others(w.Text, form)
+	case others == nil:
+		others = around("", germanCommands.irregular.others(w.Lower, form), " Sie")
+	case (w.Lower == "dich" || w.Lower == "dir") && at.within(-clauseReach, is("sie")):
+		others = append(others, "sich")
 	}
-	if form == Formal {
-		return edits(w, germanPronouns.others(w.Text, form)...)
-	}
-	return edits(w, slices.Concat(germanPronouns.others(w.Lower, form), germanPlurals.others(w.Lower, form),
-		around("", germanCommands.irregular.others(w.Lower, form), " Sie"))...)
+	return edits(w, w, others...)
 }
 
 // rewriteSie covers the subject, the object, and the pronoun of a command.
 func rewriteSie(at place) []edit {
 	w, verb := at.word(), at.near(-1)
+	subject, object := germanSubject(at, Formal, "du"), edits(w, w, "dich")
 	switch {
-	case w.Opens():
-		return germanSubject(at, Formal, "du")
+	case w.OpensClause(), germanConjunctions[verb.Lower] && isGermanVerb(at.near(1), Formal), isGermanVerb(verb, Formal) && at.asks() && at.near(-2).Lower != "wir":
+		return subject
 	case !isGermanVerb(verb, Formal):
-		return append(germanSubject(at, Formal, "du"), edit{w, "dich"})
+		return append(subject, object...)
+	case at.near(-2).Lower == "wir":
+		return object
 	}
-	all := germanSubject(at, Formal, "du")
-	if !verb.OpensClause() && !at.asks() || at.near(-2).Lower == "wir" {
-		all = append(all, edit{w, "dich"})
+	commands := germanCommands.others(verb.Lower, Formal)
+	command := edits(verb, w, commands...)
+	if next := at.near(1); next.Lower == "sich" {
+		command = edits(verb, next, slices.Concat(around("", commands, " dich"), around("", commands, " dir"))...)
 	}
-	if !at.asks() {
-		sequel := at.sequel()
-		if next := at.near(1); next.Text == "sich" {
-			sequel = " dich"
-		} else if others := germanPronouns.others(next.Text, Formal); others != nil {
-			sequel = " " + others[0]
-		}
-		all = append(all, edits(verb, around("", germanCommands.others(verb.Lower, Formal), sequel)...)...)
+	if command != nil && (verb.Opens() || at.near(-2).Lower == "bitte") {
+		return command
 	}
-	return all
+	return append(command, subject...)
 }
 
 // germanSubject swaps the subject, and with it a verb on either side or at the end of the clause.
 func germanSubject(at place, form Form, subject string) []edit {
-	w, before, after := at.word(), at.near(-1), at.near(1)
-	switch {
-	case isGermanVerb(before, form):
-		return edits(before, around("", germanPresent.others(before.Lower, form), " "+subject)...)
-	case isGermanVerb(after, form) && (w.OpensClause() || germanPresent.irregular.form(after.Lower) == form):
-		return edits(w, around(subject+" ", germanPresent.others(after.Lower, form), "")...)
+	w, before := at.word(), at.near(-1)
+	if isGermanVerb(before, form) {
+		return edits(before, w, around("", germanPresent.others(before.Lower, form), " "+subject)...)
 	}
-	if verb := at.endOfClause(); !w.OpensClause() && isGermanVerb(verb, form) { // a subordinate clause
-		return append(edits(w, around(subject+at.sentence[w.End:verb.Start], germanPresent.others(verb.Lower, form), "")...), edit{w, subject})
+	verb := at.endOfClause()
+	if w.OpensClause() || germanConjunctions[before.Lower] {
+		verb = at.near(1)
 	}
-	return edits(w, subject)
+	if verb == w || !isGermanVerb(verb, form) {
+		return unsettled(edits(w, w, subject))
+	}
+	all := edits(w, verb, around(subject+at.sentence[w.End:verb.Start], germanPresent.others(verb.Lower, form), "")...)
+	if at.within(clauseReach, func(lower string) bool { return lower == "und" || lower == "oder" }) {
+		return unsettled(all) // the subject may have a second verb
+	}
+	return all
 }

@@ -61,33 +61,6 @@ func (p place) asks() bool {
 // isName reports whether the word has a capital that its position does not explain.
 func (p place) isName() bool { return p.word().Capitalised() && !p.word().Opens() }
 
-// sequel returns the word or the punctuation that follows. After a bare stem it keeps a model
-// from adding the ending that was just taken off.
-func (p place) sequel() string {
-	end := p.word().End
-	if next := p.near(1); next.Text != "" {
-		return p.sentence[end:next.End]
-	}
-	if p.index+1 < len(p.words) {
-		return strings.TrimRight(p.words[p.index+1].Gap, " ")
-	}
-	return p.sentence[end:]
-}
-
-// edit replaces a sentence from one of its words on.
-type edit struct {
-	from word.Word
-	text string
-}
-
-func edits(from word.Word, texts ...string) []edit {
-	var all []edit
-	for _, text := range texts {
-		all = append(all, edit{from, text})
-	}
-	return all
-}
-
 // twins pairs informal words or endings with formal ones.
 type twins [][2]string
 
@@ -147,6 +120,10 @@ func around(before string, texts []string, after string) []string {
 		all = append(all, before+text+after)
 	}
 	return all
+}
+
+func is(lower string) func(string) bool {
+	return func(other string) bool { return other == lower }
 }
 
 func hasSuffix(lower string, suffixes ...string) bool {

@@ -84,18 +84,14 @@ func endsPhrase(lower string) bool {
 
 func rewriteRussian(at place, form Form) []edit {
 	w := at.word()
-	if others := russianPronouns.others(w.Lower, form); others != nil {
-		if russianPrepositions[at.near(-1).Lower] {
-			return edits(w, others...) // it may take either of two cases
-		}
-		return edits(w, others[0])
+	others := russianPronouns.others(w.Lower, form)
+	switch {
+	case w.Lower == "ты" || w.Lower == "вы":
+		return unsettled(edits(w, w, others[0])) // the past tense has a gender only in the singular
+	case others == nil:
+		others = russianVerbs.others(w.Lower, form)
+	case !russianPrepositions[at.near(-1).Lower]: // after which either of two cases may stand
+		others = others[:1]
 	}
-	var all []edit
-	for _, verb := range russianVerbs.others(w.Lower, form) {
-		if strings.HasPrefix(w.Lower, verb) {
-			verb += at.sequel()
-		}
-		all = append(all, edit{w, verb})
-	}
-	return all
+	return edits(w, w, others...)
 }
