@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/rs/zerolog"
-
 	"docmt/context/decode"
 	"docmt/corpus/dataset"
 	"docmt/models/train"
@@ -59,8 +57,8 @@ type roundTripper struct {
 }
 
 func (r *roundTripper) open(ctx context.Context) (err error) {
-	r.Samples, r.Temperature = cmp.Or(r.Samples, DefaultSamples), cmp.Or(r.Temperature, DefaultTemperature)
-	if err := cmp.Or(checkLanguage(r.Language), checkLanguage(r.Via), within("samples", r.Samples, decode.MaxHypotheses)); err != nil {
+	r.Samples, r.Temperature, r.Every = cmp.Or(r.Samples, DefaultSamples), cmp.Or(r.Temperature, DefaultTemperature), cmp.Or(r.Every, 1)
+	if err := cmp.Or(checkLanguage(r.Language), checkLanguage(r.Via), within("samples", r.Samples, decode.MaxHypotheses), within("every", r.Every, 1<<20)); err != nil {
 		return err
 	}
 	if r.Language, r.Via = bare(r.Language), bare(r.Via); r.Language == "" || r.Via == "" || r.Language == r.Via {
@@ -80,33 +78,25 @@ func (r *roundTripper) open(ctx context.Context) (err error) {
 	return err
 }
 
+// openTranslator does without guards, whose retries would take most of the time.
 func (r *roundTripper) openTranslator(ctx context.Context, model, from, to string) (*Translator, error) {
-	translator, err := Open(ctx, Options{From: from, To: to, Model: model, Context: none, Beam: 1, Device: r.Device, Threads: r.Threads})
+	translator, err := Open(ctx, Options{From: from, To: to, Model: model, Context: none, Raw: true, Beam: 1, Device: r.Device, Threads: r.Threads})
 	if err == nil {
 		r.held.add(translator.Close)
 	}
 	return translator, err
 }
 
-// surveyed is how many sentences are enough to learn from. Of more, stretches are passed over.
-const surveyed, surveyStretch = 1 << 20, 1 << 10
-
 func (r *roundTripper) run(ctx context.Context, dir string) (err error) {
 	job := roundtrip.Job{Settings: r.Settings, Text: r.text, Forward: r.forward, Backward: r.backward}
 	if r.store, err = roundtrip.Make(ctx, dir, job); err != nil {
 		return err
 	}
-	survey, every, i := variant.NewSurvey(r.Language), 1+r.store.Len()/surveyed, 0
+	survey := variant.NewSurvey(r.Language)
 	err = r.store.Each(func(s roundtrip.Sentence, first bool) error {
-		if i/surveyStretch%every == 0 {
-			survey.Add(s.Text, s.RoundTrips, first)
-		}
-		i++
+		survey.Add(s.Text, s.RoundTrips, first)
 		return ctx.Err()
 	})
 	r.noise, r.loss = survey.Noise(), survey.Loss()
-	for _, shift := range r.noise.Shifts {
-		zerolog.Ctx(ctx).Debug().Msgf("%s shift from %q, seen %d times: beside it %v, apart %v", shift.Kind, shift.Subject, shift.Count, shift.Beside, shift.Apart)
-	}
 	return err
 }

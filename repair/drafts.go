@@ -13,7 +13,7 @@ import (
 const (
 	// shiftRate is the share of drafts that are shifted whole. With the grafts, about half then
 	// make the wrong choice, so that a model can tell which only by the context.
-	shiftRate = 0.4
+	shiftRate = 0.45
 	// partRate is the share of those in which some words keep their form.
 	partRate = 0.15
 	// misspellRate is the share of repeated names that a draft spells its own way.
@@ -33,6 +33,7 @@ type Drafter struct {
 // Draft returns the end of a passage as pairs of a fresh draft and the text to repair it to.
 // focused says whether the last sentence has a choice that the others may decide. It does not
 // depend on whether the draft is wrong, so that choosing by it keeps a model's odds true.
+// The plain method has no pairs for a sentence without round trips.
 func (d Drafter) Draft(passage []roundtrip.Sentence, random *rand.Rand) (pairs []system.Pair, focused bool) {
 	if len(passage) > 2 && random.Float64() < shortContextRate {
 		passage = passage[random.IntN(len(passage)-1):]
@@ -47,6 +48,9 @@ func (d Drafter) Draft(passage []roundtrip.Sentence, random *rand.Rand) (pairs [
 	focused = name != "" || shift != nil && d.Noise.Informs(texts[:last], shift) && (shift.Kind != variant.Gender || random.Float64() < genderFocus)
 
 	if d.Method == Plain {
+		if len(passage[last].RoundTrips) == 0 {
+			return nil, false
+		}
 		for _, sentence := range passage {
 			pairs = append(pairs, system.Pair{Source: drawRoundTrip(sentence, random), Target: sentence.Text})
 		}

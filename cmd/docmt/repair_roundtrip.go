@@ -52,6 +52,7 @@ func addRoundTripFlags(cmd *cobra.Command, o *docmt.RoundTripOptions) {
 	flags.StringVar(&o.Backward, "backward", "", "`model` from --via back into --lang (default: the pair's)")
 	flags.IntVar(&o.Samples, "samples", docmt.DefaultSamples, "translations back of each sentence")
 	flags.Float64Var(&o.Temperature, "temperature", docmt.DefaultTemperature, "temperature at which they are drawn")
+	flags.IntVar(&o.Every, "every", 1, "translate only one shard of the text in `N`; training shifts the rest as those were shifted")
 	flags.Uint64Var(&o.Seed, "seed", 1, "seed of all that is drawn")
 	flags.StringVar(&o.Reading.DocumentIDs, "docs", "", "`file` with a document id for each line")
 	flags.StringVar((*string)(&o.Reading.Boundaries), "boundaries", string(dataset.Auto), "where documents end: auto or files")

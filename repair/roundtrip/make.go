@@ -141,10 +141,12 @@ func (m *maker) makeShard(ctx context.Context, number int, sentences []Sentence)
 	if exists(path) {
 		return nil
 	}
-	if err := m.translate(ctx, sentences); err != nil {
-		return err
+	if number%max(m.Every, 1) == 0 {
+		if err := m.translate(ctx, sentences); err != nil {
+			return err
+		}
+		zerolog.Ctx(ctx).Info().Msgf("round trips up to sentence %d", number*shardSentences+len(sentences))
 	}
-	zerolog.Ctx(ctx).Info().Msgf("round trips up to sentence %d", number*shardSentences+len(sentences))
 	return writeShard(path, sentences)
 }
 

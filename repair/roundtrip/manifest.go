@@ -31,6 +31,8 @@ type Settings struct {
 	Samples     int     `yaml:"samples"`
 	Temperature float64 `yaml:"temperature"`
 	Seed        uint64  `yaml:"seed"`
+	// Every, above 1, translates only one shard in so many. The others hold the text alone.
+	Every int `yaml:"every"`
 }
 
 // origin is everything that decides a folder's round trips.
@@ -98,7 +100,8 @@ func (o origin) check(dir string, wanted origin) error {
 	var other string
 	switch {
 	case o.Settings != wanted.Settings:
-		other = fmt.Sprintf("--lang %s --via %s --samples %d --temperature %v --seed %d", o.Language, o.Via, o.Samples, o.Temperature, o.Seed)
+		other = fmt.Sprintf("--lang %s --via %s --samples %d --temperature %v --seed %d --every %d",
+			o.Language, o.Via, o.Samples, o.Temperature, o.Seed, o.Every)
 	case o.Text != wanted.Text:
 		other = "another text"
 	case o != wanted:

@@ -1,6 +1,6 @@
 // Package variant knows the words in which two good translations of a sentence differ only because
-// of context: another form of address, another gender, another spelling of a name. It learns them
-// from round trips, puts them into training examples, and holds a repair model to them.
+// of context: another form of address, another gender, another spelling of a name. It finds them
+// in round trips, puts them into training examples, and holds a repair model to them.
 package variant
 
 import (
@@ -29,19 +29,22 @@ var languagesFile []byte
 
 // language is what is given, not learnt. The zero value is a language of which nothing is known.
 type language struct {
-	// shifts come in pairs, each the reverse of the other. They have no rules.
+	// shifts come in pairs, each the reverse of the other.
 	shifts []Shift
 	// pronouns holds the kind of each, in lower case.
 	pronouns map[string]Kind
 	fixed    word.Set
 }
 
+// listedChoice holds lists of pairs, each written a:b.
+type listedChoice struct {
+	Kind                        Kind
+	Pronouns, Agreeing, Showing string
+}
+
 var languages = sync.OnceValue(func() map[string]language {
 	var file map[string]struct {
-		Choices []struct {
-			Kind  Kind
-			Pairs string
-		}
+		Choices            []listedChoice
 		Negations, Numbers string
 	}
 	_ = yaml.Unmarshal(languagesFile, &file) // it is embedded, and tested
@@ -49,22 +52,36 @@ var languages = sync.OnceValue(func() map[string]language {
 	for code, entry := range file {
 		l := language{pronouns: map[string]Kind{}, fixed: word.NewSet(entry.Negations + " " + entry.Numbers)}
 		for _, choice := range entry.Choices {
-			l.addChoice(choice.Kind, choice.Pairs)
+			l.addChoice(choice)
 		}
 		all[code] = l
 	}
 	return all
 })
 
-func (l *language) addChoice(kind Kind, pairs string) {
-	there, back := Shift{Kind: kind, Pronouns: map[string][]string{}}, Shift{Kind: kind, Pronouns: map[string][]string{}}
-	for i, pair := range strings.Fields(pairs) {
-		a, b, _ := strings.Cut(pair, ":")
-		there.Pronouns[a], back.Pronouns[b] = append(there.Pronouns[a], b), append(back.Pronouns[b], a)
-		l.pronouns[strings.ToLower(a)], l.pronouns[strings.ToLower(b)] = kind, kind
-		if i == 0 {
-			there.Subject, back.Subject = a, b
+func (l *language) addChoice(c listedChoice) {
+	for _, reversed := range []bool{false, true} {
+		pronouns := readPairs(c.Pronouns, reversed)
+		shift := Shift{
+			Kind: c.Kind, Subject: pronouns[0].From, Pronouns: map[string][]string{},
+			Agreeing: readPairs(c.Agreeing, reversed), Showing: readPairs(c.Showing, reversed),
 		}
+		for _, pair := range pronouns {
+			shift.Pronouns[pair.From] = append(shift.Pronouns[pair.From], pair.To)
+			l.pronouns[strings.ToLower(pair.From)] = c.Kind
+		}
+		l.shifts = append(l.shifts, shift)
 	}
-	l.shifts = append(l.shifts, there, back)
+}
+
+func readPairs(list string, reversed bool) []Rule {
+	var rules []Rule
+	for pair := range strings.FieldsSeq(list) {
+		from, to, _ := strings.Cut(pair, ":")
+		if reversed {
+			from, to = to, from
+		}
+		rules = append(rules, Rule{from, to})
+	}
+	return rules
 }

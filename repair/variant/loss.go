@@ -52,15 +52,12 @@ type lossMeter struct {
 	recent [][]choice
 }
 
-func (m *lossMeter) add(s *Survey, sentence, trip string, links []link, first bool) {
+func (m *lossMeter) add(s *Survey, sentence, trip string, links []link) {
 	if m.Sentences++; sentence == trip {
 		m.Unchanged++
 	}
 	if m.counts == nil {
 		m.counts = map[Kind]ChoiceLoss{}
-	}
-	if first {
-		m.recent = nil
 	}
 	choices, earlier := s.choices(sentence, trip, links), slices.Concat(m.recent...)
 	for _, c := range choices {

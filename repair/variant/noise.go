@@ -41,13 +41,12 @@ func (n *Noise) Informs(earlier []string, s *Shift) bool {
 // Shift returns the change that takes a whole sentence through s.
 func (n *Noise) Shift(s *Shift, words []word.Word, random *rand.Rand) Change {
 	change := Change{Kind: s.Kind}
-	for i, beside := range besideSubject(words, s.isSubject) {
+	for i, agrees := range s.agreeing(words) {
 		var forms []string
-		if beside {
-			forms = s.forms(words[i], s.Beside)
-		}
-		if len(forms) == 0 && s.shows(words[i]) {
-			forms = s.forms(words[i], s.Apart)
+		if s.shows(words[i]) {
+			forms = s.forms(words[i], s.Showing)
+		} else if agrees {
+			forms = s.forms(words[i], s.Agreeing)
 		}
 		if form := n.draw(forms, random); form != "" && !n.isFixed(words[i].Lower) {
 			change.Edits = append(change.Edits, inflected(words[i], form))

@@ -16,20 +16,21 @@ type Shift struct {
 	Count    int                 `json:"count"`
 	Subject  string              `json:"subject,omitempty"`
 	Pronouns map[string][]string `json:"pronouns,omitempty"`
-	// Beside are the rules for the clause of the subject, and Apart those for any other.
-	Beside []Rule `json:"beside,omitempty"`
-	Apart  []Rule `json:"apart,omitempty"`
-	// Signs are the known words that one of Apart turns into another known word.
+	// Agreeing rules are for the words that go with the subject. Showing rules hold anywhere.
+	Agreeing []Rule `json:"agreeing,omitempty"`
+	Showing  []Rule `json:"showing,omitempty"`
+	// Signs are the known words that one of Showing turns into another known word.
 	Signs Words `json:"signs,omitempty"`
 }
 
-// Rule replaces the end of a word. Both ends start with the last letter that stays.
+// Rule replaces the end of a word.
 type Rule struct {
 	From string `json:"from"`
 	To   string `json:"to"`
 }
 
-// ruleBetween returns the rule that turns a into b, if they are two words of one stem.
+// ruleBetween returns the rule that turns a into b, if they are two words of one stem. Both
+// its ends start with the last letter that stays.
 func ruleBetween(a, b string) (Rule, bool) {
 	if a == b || !sameStem(a, b) {
 		return Rule{}, false
@@ -41,15 +42,11 @@ func ruleBetween(a, b string) (Rule, bool) {
 // apply returns "" for a word that does not end as the rule needs.
 func (r Rule) apply(lower string) string {
 	stem, ok := strings.CutSuffix(lower, r.From)
-	if !ok || stem == "" {
+	if !ok {
 		return ""
 	}
 	return stem + r.To
 }
-
-// tellingEnding is the number of letters from which an ending is seldom chance, so that it is a
-// sign even in a word that training never met.
-const tellingEnding = 3
 
 // pronoun returns what a pronoun may become, or nil for another word. A capital may tell two
 // pronouns apart, as German "Sie" from "sie".
@@ -62,16 +59,14 @@ func (s *Shift) pronoun(w word.Word) []string {
 
 // shows reports whether a word by itself shows the choice that the shift starts from.
 func (s *Shift) shows(w word.Word) bool {
-	return s.pronoun(w) != nil || inflects(w) && (s.Signs[w.Lower] || slices.ContainsFunc(s.Apart, func(r Rule) bool {
-		return letters(r.From) >= tellingEnding && r.apply(w.Lower) != ""
-	}))
+	return s.pronoun(w) != nil || s.Signs[w.Lower] && inflects(w)
 }
 
 // In reports whether any of words shows the choice that the shift starts from.
 func (s *Shift) In(words []word.Word) bool { return slices.ContainsFunc(words, s.shows) }
 
 // Touches reports whether the shift could change a word.
-func (s *Shift) Touches(w word.Word) bool { return len(s.forms(w, s.Beside, s.Apart)) > 0 }
+func (s *Shift) Touches(w word.Word) bool { return len(s.forms(w, s.Agreeing, s.Showing)) > 0 }
 
 // forms returns what a word may become, as a pronoun or else by some rules.
 func (s *Shift) forms(w word.Word, rules ...[]Rule) []string {
@@ -92,18 +87,20 @@ func (s *Shift) forms(w word.Word, rules ...[]Rule) []string {
 // inflects leaves out names and German nouns, whose endings agree with no pronoun.
 func inflects(w word.Word) bool { return !w.Capitalised() || w.Opens() }
 
-// besideSubject says of each word whether its clause has one that isSubject accepts.
-func besideSubject(words []word.Word, isSubject func(word.Word) bool) []bool {
-	beside := make([]bool, len(words))
+// agreeing says of each word whether it is in a clause of the shift's subject. The clause after
+// such a one counts too if it starts with a word that could agree.
+func (s *Shift) agreeing(words []word.Word) []bool {
+	agrees := make([]bool, len(words))
 	for start, end := 0, 1; start < len(words); end++ {
 		if end < len(words) && !words[end].OpensClause() {
 			continue
 		}
-		for has := slices.ContainsFunc(words[start:end], isSubject); start < end; start++ {
-			beside[start] = has
+		goesOn := start > 0 && agrees[start-1] && !words[start].Opens() && len(s.forms(words[start], s.Agreeing)) > 0
+		for has := goesOn || slices.ContainsFunc(words[start:end], s.isSubject); start < end; start++ {
+			agrees[start] = has
 		}
 	}
-	return beside
+	return agrees
 }
 
 func (s *Shift) isSubject(w word.Word) bool { return w.Text == s.Subject || w.Lower == s.Subject }

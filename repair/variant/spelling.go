@@ -82,6 +82,7 @@ type Register struct {
 
 type mention struct {
 	name     word.Word
+	skeleton []rune
 	sentence string
 	number   int
 }
@@ -108,26 +109,25 @@ func (r *Register) Read(sentence string) []Respelling {
 			continue
 		}
 		earlier := slices.DeleteFunc(r.mentions[consonants[0]], func(m mention) bool { return r.sentences-m.number > nameReach })
-		if respelling, ok := r.respell(w, earlier); ok {
+		if respelling, ok := r.respell(w, consonants, earlier); ok {
 			found = append(found, respelling)
 		} else {
 			earlier = slices.DeleteFunc(earlier, func(m mention) bool { return m.name.Text == w.Text && (m.name.Opens() || !w.Opens()) })
-			earlier = append(earlier[max(len(earlier)-nameReach, 0):], mention{w, sentence, r.sentences})
+			earlier = append(earlier[max(len(earlier)-nameReach, 0):], mention{w, consonants, sentence, r.sentences})
 		}
 		r.mentions[consonants[0]] = earlier
 	}
 	return found
 }
 
-func (r *Register) respell(w word.Word, earlier []mention) (Respelling, bool) {
+func (r *Register) respell(w word.Word, own []rune, earlier []mention) (Respelling, bool) {
 	lang := r.table.Language
 	if r.table.Known[w.Text] || slices.ContainsFunc(earlier, func(m mention) bool { return m.name.Text == w.Text }) {
 		return Respelling{}, false
 	}
-	own := skeleton(plain(w.Text))
 	for _, m := range slices.Backward(earlier) {
 		// Two words that both open a sentence may be no names. Two names of one sentence are two people.
-		if w.Opens() && m.name.Opens() || m.number == r.sentences || !startAlike(own, skeleton(plain(m.name.Text))) {
+		if w.Opens() && m.name.Opens() || m.number == r.sentences || !startAlike(own, m.skeleton) {
 			continue
 		}
 		for _, form := range names.Respell(lang, w.Text, m.name.Text) {

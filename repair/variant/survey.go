@@ -10,52 +10,33 @@ import (
 )
 
 const (
-	// A rule is kept if round trips followed it this often, and in this share of their chances.
-	leastCount, leastShare = 4, 0.25
+	// A swap of endings is regular if round trips made it this often, and in this share of their chances.
+	leastSwaps, leastSwapShare = 10, 0.2
 	// knownCount is how often a capitalised word must occur to be known.
 	knownCount = 3
 )
 
-// Survey learns from round trips which words they change, and measures the consistency they lose.
+// Survey learns a text's words and what round trips do to them, and measures the consistency they lose.
 type Survey struct {
 	code     string
 	language language
 	// words counts the text's words in lower case, and capitalised those with a capital, as written.
 	words, capitalised map[string]int
-	// tallies has one for each shift of the language. Without any, everywhere is used.
-	tallies    []shiftTally
-	everywhere tally
-	loss       lossMeter
+	// shifted counts the round trips that made each of the language's shifts.
+	shifted []int
+	// In a language with none, returned counts the words that came back, and swaps their new endings.
+	returned map[string]int
+	swaps    map[Rule]int
+	loss     lossMeter
 }
-
-type shiftTally struct {
-	count         int
-	beside, apart tally
-}
-
-// tally counts the linked words in some surroundings, and the rules by which they differ.
-type tally struct {
-	words map[string]int
-	rules map[Rule]int
-}
-
-func (t *tally) add(own, other string) {
-	if t.words == nil {
-		t.words, t.rules = map[string]int{}, map[Rule]int{}
-	}
-	count(t.words, own)
-	if rule, ok := ruleBetween(own, other); ok {
-		t.rules[rule]++
-	}
-}
-
-// count copies the key, which would otherwise keep its whole sentence in memory.
-func count(counts map[string]int, key string) { counts[strings.Clone(key)]++ }
 
 // NewSurvey starts the survey of a language, whose code has no region.
 func NewSurvey(code string) *Survey {
 	l := languages()[code]
-	return &Survey{code: code, language: l, words: map[string]int{}, capitalised: map[string]int{}, tallies: make([]shiftTally, len(l.shifts))}
+	return &Survey{
+		code: code, language: l, words: map[string]int{}, capitalised: map[string]int{},
+		shifted: make([]int, len(l.shifts)), returned: map[string]int{}, swaps: map[Rule]int{},
+	}
 }
 
 // Add takes the next sentence with its round trips, and whether it is the first of a document.
@@ -66,51 +47,33 @@ func (s *Survey) Add(sentence string, roundTrips []string, first bool) {
 			count(s.capitalised, w.Text)
 		}
 	}
+	if first || len(roundTrips) == 0 {
+		s.loss.recent = nil
+	}
 	for i, trip := range roundTrips {
 		links := s.language.align(words, word.Split(trip))
-		if s.tally(words, links); i == 0 {
-			s.loss.add(s, sentence, trip, links, first)
+		if s.tally(links); i == 0 {
+			s.loss.add(s, sentence, trip, links)
 		}
 	}
 }
 
-func (s *Survey) tally(words []word.Word, links []link) {
-	if len(s.tallies) == 0 {
-		for _, l := range links {
-			s.everywhere.add(l.own.Lower, l.other.Lower)
-		}
-	}
-	for i := range s.tallies {
-		shift := &s.language.shifts[i]
-		shifted := func(w word.Word) bool {
-			return shift.pronoun(w) != nil && slices.ContainsFunc(links, func(l link) bool {
-				return l.own.Start == w.Start && indexFold(shift.pronoun(w), l.other.Text) >= 0
-			})
-		}
-		if slices.ContainsFunc(words, shifted) {
-			beside := besideSubject(words, func(w word.Word) bool { return shift.isSubject(w) && shifted(w) })
-			s.tallyShift(&s.tallies[i], &s.tallies[i^1], words, beside, links)
-		}
-	}
-}
+// count copies the key, which would otherwise keep its whole sentence in memory.
+func count(counts map[string]int, key string) { counts[strings.Clone(key)]++ }
 
-// tallyShift counts a sentence for a shift and, read backwards, for its reverse.
-func (s *Survey) tallyShift(there, back *shiftTally, words []word.Word, beside []bool, links []link) {
-	there.count++
-	back.count++
-	at := 0
+func (s *Survey) tally(links []link) {
+	for i, shift := range s.language.shifts {
+		if slices.ContainsFunc(links, func(l link) bool { return indexFold(shift.pronoun(l.own), l.other.Text) >= 0 }) {
+			s.shifted[i]++
+		}
+	}
+	if len(s.language.shifts) > 0 {
+		return
+	}
 	for _, l := range links {
-		for words[at].Start != l.own.Start {
-			at++
-		}
-		switch {
-		case s.language.pronouns[l.own.Lower] != "" || !inflects(l.own):
-		case beside[at]:
-			there.beside.add(l.own.Lower, l.other.Lower)
-			back.beside.add(l.other.Lower, l.own.Lower)
-		default:
-			there.apart.add(l.own.Lower, l.other.Lower)
-			back.apart.add(l.other.Lower, l.own.Lower)
+		count(s.returned, l.own.Lower)
+		if rule, ok := ruleBetween(l.own.Lower, l.other.Lower); ok {
+			s.swaps[rule]++
 		}
 	}
 }
@@ -122,22 +85,18 @@ func (s *Survey) Loss() Loss { return s.loss.result() }
 func (s *Survey) Noise() *Noise {
 	table := &Table{Language: s.code, Known: Words{}}
 	for i, shift := range s.language.shifts {
-		t := s.tallies[i]
-		shift.Count, shift.Beside = t.count, s.regular(t.beside)
-		if shift.Kind == Address { // a verb shows its person by itself, but a gender belongs to a subject
-			shift.Apart = s.regular(t.apart)
-		}
+		shift.Count = s.shifted[i] + s.shifted[i^1]
 		table.Shifts = append(table.Shifts, shift)
 	}
 	// A swap that round trips make both ways is a choice that the other language does not show.
-	swaps := s.regular(s.everywhere)
+	swaps := s.regularSwaps()
 	for _, rule := range swaps {
-		if slices.Contains(swaps, Rule{rule.To, rule.From}) {
-			table.Shifts = append(table.Shifts, Shift{Kind: Ending, Count: s.everywhere.rules[rule], Apart: []Rule{rule}})
+		if reverse := (Rule{rule.To, rule.From}); slices.Contains(swaps, reverse) {
+			table.Shifts = append(table.Shifts, Shift{Kind: Ending, Count: s.swaps[rule] + s.swaps[reverse], Showing: []Rule{rule}})
 		}
 	}
 	for i := range table.Shifts {
-		table.Shifts[i].Signs = s.signs(table.Shifts[i].Apart)
+		table.Shifts[i].Signs = s.signs(table.Shifts[i].Showing)
 	}
 	for name, times := range s.capitalised {
 		if times >= knownCount {
@@ -147,17 +106,15 @@ func (s *Survey) Noise() *Noise {
 	return &Noise{Table: table, words: s.words}
 }
 
-// regular returns the rules that were often followed where they would have given a known word,
-// the commonest first.
-func (s *Survey) regular(t tally) []Rule {
-	chances := map[Rule]int{}
-	byEnding := map[string][]Rule{}
-	for rule, times := range t.rules {
-		if times >= leastCount {
-			chances[rule], byEnding[rule.From] = 0, append(byEnding[rule.From], rule)
+// regularSwaps returns the rules that were often followed where they would have given a known word.
+func (s *Survey) regularSwaps() []Rule {
+	chances, byEnding := map[Rule]int{}, map[string][]Rule{}
+	for rule, times := range s.swaps {
+		if times >= leastSwaps {
+			byEnding[rule.From] = append(byEnding[rule.From], rule)
 		}
 	}
-	for lower, times := range t.words {
+	for lower, times := range s.returned {
 		for at := range lower {
 			for _, rule := range byEnding[lower[at:]] {
 				if s.words[rule.apply(lower)] > 0 {
@@ -166,9 +123,9 @@ func (s *Survey) regular(t tally) []Rule {
 			}
 		}
 	}
-	maps.DeleteFunc(chances, func(rule Rule, times int) bool { return times == 0 || float64(t.rules[rule]) < leastShare*float64(times) })
+	maps.DeleteFunc(chances, func(rule Rule, times int) bool { return float64(s.swaps[rule]) < leastSwapShare*float64(times) })
 	return slices.SortedFunc(maps.Keys(chances), func(a, b Rule) int {
-		return cmp.Or(t.rules[b]-t.rules[a], strings.Compare(a.From, b.From), strings.Compare(a.To, b.To))
+		return cmp.Or(strings.Compare(a.From, b.From), strings.Compare(a.To, b.To))
 	})
 }
 

@@ -47,7 +47,7 @@ func (t *Table) isFixed(lower string) bool { return t.language().fixed[lower] }
 func (s *Shift) graft(links []link) (change Change, ok bool) {
 	change.Kind = s.Kind
 	for _, l := range links {
-		forms := s.forms(l.own, s.Beside, s.Apart)
+		forms := s.forms(l.own, s.Agreeing, s.Showing)
 		if at := indexFold(forms, l.other.Text); at >= 0 {
 			if change.Edits = append(change.Edits, inflected(l.own, forms[at])); s.shows(l.own) {
 				change.sign, ok = l.own, true
