@@ -1,6 +1,7 @@
 package docmt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -26,6 +27,9 @@ type TextOptions struct {
 	// Search says how to look for translations. With NBest set, the output is not a document but
 	// a list, each row a line number, a score and a translation, with tabs between them.
 	Search system.Search
+	// Alignments, for format.Lines, gets a line for each line, which links its words to those of its
+	// translation as align.Pharaoh does.
+	Alignments io.Writer
 	// Overwrite translates again what an XLIFF or PO file already has a translation for.
 	Overwrite bool
 	// Revise takes the translations in such a file as its text, for a system of one language.
@@ -94,7 +98,11 @@ func streamJob(dst io.Writer, src io.Reader) Job {
 // from one job to another. A job that cannot be read fails alone; any other error stops the work.
 // The errors are returned together.
 func (t *Translator) TranslateAll(ctx context.Context, jobs []Job, options TextOptions) error {
-	return Pipeline{System: t, From: t.options.From, To: t.options.To, Raw: t.options.Raw}.TranslateAll(ctx, jobs, options)
+	pipeline := Pipeline{System: t, From: t.options.From, To: t.options.To, Raw: t.options.Raw}
+	if t.options.Device == deviceCUDA {
+		pipeline.ChunkSentences = gpuChunkSentences
+	}
+	return pipeline.TranslateAll(ctx, jobs, options)
 }
 
 // Pipeline takes documents through any system: it cuts their blocks into sentences, and puts their
@@ -107,6 +115,8 @@ type Pipeline struct {
 	From, To string
 	// Raw gives it each block whole.
 	Raw bool
+	// ChunkSentences is about how many sentences it gets in one call. The default suits a CPU.
+	ChunkSentences int
 }
 
 // TranslateAll does what Translator.TranslateAll does.
@@ -116,7 +126,7 @@ func (p Pipeline) TranslateAll(ctx context.Context, jobs []Job, options TextOpti
 	options.Notes = takeNotes(ctx, options.Notes)
 	read, chunks := make(chan *unit), make(chan []*unit)
 	go p.readJobs(ctx, jobs, options, read)
-	go gather(ctx, read, chunks)
+	go gather(ctx, read, chunks, cmp.Or(p.ChunkSentences, chunkSentences))
 
 	out := writer{Pipeline: p, options: options, chunks: chunks}
 	var failures []error

@@ -123,13 +123,13 @@ func locate(err error, units []*unit) error {
 	return err
 }
 
-// align finds links for the sentences whose markup must move.
+// align finds links for the sentences whose markup must move, or for all if they are to be written.
 func (w *writer) align(ctx context.Context, units []*unit) error {
 	var pairs []system.Pair
 	var waiting []*segment.Translation
 	for _, u := range units {
 		for i, best := range u.best {
-			if source := u.sentences.Sentence(i); best.Text != source && u.sentences.NeedsLinks(i) {
+			if source := u.sentences.Sentence(i); w.options.Alignments != nil || best.Text != source && u.sentences.NeedsLinks(i) {
 				pairs = append(pairs, system.Pair{Source: segment.Readable(source), Target: segment.Readable(best.Text)})
 				waiting = append(waiting, &u.best[i])
 			}

@@ -18,8 +18,9 @@ import (
 const (
 	// A chunk goes to the system in one call. It is large, because the system makes its batches
 	// of sentences of like length.
-	chunkSentences = 2048
-	chunkBytes     = 4 << 20
+	chunkSentences    = 2048
+	gpuChunkSentences = 16384
+	chunkBytes        = 4 << 20
 	// A chunk of live input is sent unfilled after a pause, or when a trickle has kept it too long.
 	chunkPause   = 20 * time.Millisecond
 	chunkMaxWait = time.Second
@@ -180,20 +181,20 @@ func (c *chunk) add(u *unit) {
 }
 
 // isFull counts units too, for the sake of a long run of blank lines.
-func (c *chunk) isFull() bool {
-	return c.sentences >= chunkSentences || c.bytes >= chunkBytes || len(c.units) >= 4*chunkSentences
+func (c *chunk) isFull(sentences int) bool {
+	return c.sentences >= sentences || c.bytes >= chunkBytes || len(c.units) >= 4*sentences
 }
 
 // gather groups units into chunks. A chunk keeps growing while the one before it is translated.
 // Only live input is ever cut by the clock, so a file is always cut at the same places.
-func gather(ctx context.Context, units <-chan *unit, chunks chan<- []*unit) {
+func gather(ctx context.Context, units <-chan *unit, chunks chan<- []*unit, sentences int) {
 	defer close(chunks)
 	var next chunk
 	var due bool
 	var pause <-chan time.Time
 	for units != nil || len(next.units) > 0 {
 		in, out := units, chunks
-		if next.isFull() {
+		if next.isFull(sentences) {
 			in = nil
 		} else if !due && units != nil {
 			out = nil

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
+	"docmt/context/align"
 	"docmt/context/system"
+	"docmt/corpus"
 	"docmt/corpus/format"
 	"docmt/corpus/format/segment"
 )
@@ -61,14 +64,39 @@ func (w *writer) write(out io.Writer, u *unit) error {
 	if w.options.Translated != nil && len(u.translations) > 0 {
 		w.options.Translated(u.translated())
 	}
-	switch {
-	case w.options.Search.NBest > 0:
+	if w.options.Search.NBest > 0 {
 		return w.writeNBest(out, u)
-	case len(u.translations) == 0:
-		return u.Write(out, u.Marked())
-	default:
-		return u.Write(out, u.sentences.Join(u.best, w.To))
 	}
+	text := u.Marked()
+	if len(u.translations) > 0 {
+		text = u.sentences.Join(u.best, w.To)
+	}
+	if w.options.Alignments != nil && u.Spans == nil {
+		if _, err := fmt.Fprintln(w.options.Alignments, u.alignment(text.Text)); err != nil {
+			return err
+		}
+	}
+	return u.Write(out, text)
+}
+
+// alignment links the words of a line with no spans to those of its translation.
+func (u *unit) alignment(translation string) string {
+	var links []system.Link
+	var source, target corpus.Span
+	findNext := func(last corpus.Span, text, sentence string) corpus.Span {
+		start := last.End + strings.Index(text[last.End:], sentence)
+		return corpus.Span{Start: start, End: start + len(sentence)}
+	}
+	for i, best := range u.best {
+		source, target = findNext(source, u.Text, u.sentences.Sentence(i)), findNext(target, translation, best.Text)
+		for _, link := range best.Links {
+			links = append(links, system.Link{
+				Source: system.Range{Start: source.Start + link.Source.Start, End: source.Start + link.Source.End},
+				Target: system.Range{Start: target.Start + link.Target.Start, End: target.Start + link.Target.End},
+			})
+		}
+	}
+	return align.Pharaoh(system.Pair{Source: u.Text, Target: translation}, links)
 }
 
 func (u *unit) translated() TranslatedBlock {

@@ -23,6 +23,8 @@ type fileTask struct {
 	source, target string
 	// format is nil for plain text.
 	format format.Format
+	// inFolder says that the user named a folder for the target, not the file itself.
+	inFolder bool
 }
 
 // planFiles finds the inputs and gives each its target. A chosen format, if not nil, applies to
@@ -53,7 +55,7 @@ func planFiles(ctx context.Context, paths []string, output string, chosen format
 		if intoFolder && path == standardStream {
 			return nil, usageError("standard input has no name to give its translation in the folder %s", output)
 		} else if intoFolder {
-			file.target = filepath.Join(output, filepath.Base(path))
+			file.target, file.inFolder = filepath.Join(output, filepath.Base(path)), true
 		}
 		files = append(files, file)
 	}
@@ -62,7 +64,7 @@ func planFiles(ctx context.Context, paths []string, output string, chosen format
 
 func planFile(path string, chosen format.Format) (file fileTask, err error) {
 	file = fileTask{source: path, format: chosen}
-	if _, err = statInput(path); err == nil && chosen == nil {
+	if _, err = statStream(path, os.Stdin); err == nil && chosen == nil {
 		file.format, err = formats.ByPath(path)
 	}
 	return file, err
@@ -88,9 +90,9 @@ func planFolder(ctx context.Context, folder, output string, chosen format.Format
 			return fs.SkipDir
 		case ignored || entry.IsDir():
 		case statErr != nil || !info.Mode().IsRegular() || file.format == nil:
-			zerolog.Ctx(ctx).Warn().Msgf("skipped %s: not a .txt file", path)
+			zerolog.Ctx(ctx).Warn().Msgf("skipped %s: not a format that docmt reads", path)
 		default:
-			file.target = filepath.Join(output, name)
+			file.target, file.inFolder = filepath.Join(output, name), true
 			files = append(files, file)
 		}
 		return nil
@@ -99,7 +101,7 @@ func planFolder(ctx context.Context, folder, output string, chosen format.Format
 		return nil, fmt.Errorf("%s: %w", folder, err)
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf("%s holds no .txt file: with --format text or --lines, every file is translated", folder)
+		return nil, fmt.Errorf("%s holds no file in a format that docmt reads: with --format text or --lines, every file is translated", folder)
 	}
 	return files, nil
 }
@@ -109,53 +111,23 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func statInput(path string) (fs.FileInfo, error) {
-	if path == standardStream {
-		return os.Stdin.Stat()
-	}
-	return os.Stat(path)
-}
-
 // checkTargets fails if a translation would replace an input or another translation.
 func checkTargets(files []fileTask, otherInputs ...string) error {
-	inputs := fileSet{}
-	for _, path := range otherInputs {
-		inputs.add(path)
-	}
+	paths := slices.Clone(otherInputs)
 	for _, file := range files {
-		inputs.add(file.source)
+		paths = append(paths, file.source)
 	}
-	sources := map[string]string{}
+	inputs, sources := newInputSet(paths), map[string]string{}
 	for _, file := range files {
-		if file.target == standardStream {
-			continue
-		}
-		if inputs.holds(file.target) {
-			return usageError("writing %s would overwrite an input", file.target)
+		if err := inputs.refuse(file.target); err != nil {
+			return err
 		}
 		// Letter case does not tell files apart on macOS and Windows.
 		key := strings.ToLower(file.target)
-		if other, taken := sources[key]; taken {
+		if other, taken := sources[key]; taken && file.target != standardStream {
 			return usageError("%s and %s would both be written to %s", other, file.source, file.target)
 		}
 		sources[key] = file.source
 	}
 	return nil
-}
-
-// fileSet knows regular files under any name. They are grouped by size and time, so that a large
-// folder is not compared pair by pair.
-type fileSet map[[2]int64][]fs.FileInfo
-
-func fileSetKey(info fs.FileInfo) [2]int64 { return [2]int64{info.Size(), info.ModTime().UnixNano()} }
-
-func (s fileSet) add(path string) {
-	if info, err := statInput(path); err == nil && info.Mode().IsRegular() {
-		s[fileSetKey(info)] = append(s[fileSetKey(info)], info)
-	}
-}
-
-func (s fileSet) holds(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && slices.ContainsFunc(s[fileSetKey(info)], func(member fs.FileInfo) bool { return os.SameFile(member, info) })
 }

@@ -1,21 +1,19 @@
 package main
 
 import (
-	"compress/gzip"
 	"io"
 	"os"
 	"path/filepath"
 
 	"docmt"
 	"docmt/corpus"
-	"docmt/internal/atomicfile"
 )
 
 func jobsFor(files []fileTask, stdin io.Reader, stdout io.Writer) []docmt.Job {
 	shared := &sharedOutput{Writer: stdout}
 	jobs := make([]docmt.Job, len(files))
 	for i, file := range files {
-		info, err := statInput(file.source)
+		info, err := statStream(file.source, os.Stdin)
 		jobs[i] = docmt.Job{
 			Name:   inputName(file.source),
 			Format: file.format,
@@ -30,12 +28,7 @@ func jobsFor(files []fileTask, stdin io.Reader, stdout io.Writer) []docmt.Job {
 	return jobs
 }
 
-func inputName(path string) string {
-	if path == standardStream {
-		return "standard input"
-	}
-	return path
-}
+func inputName(path string) string { return streamName(path, "standard input") }
 
 func openInput(path string, stdin io.Reader) (io.ReadCloser, error) {
 	if path == standardStream {
@@ -48,16 +41,7 @@ func writeTranslation(path string, fill func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	if !corpus.IsCompressed(path) {
-		return atomicfile.Write(path, fill)
-	}
-	return atomicfile.Write(path, func(w io.Writer) error {
-		packed := gzip.NewWriter(w)
-		if err := fill(packed); err != nil {
-			return err
-		}
-		return packed.Close()
-	})
+	return corpus.Create(path, fill)
 }
 
 // sharedOutput takes several documents, and starts each on a new line.

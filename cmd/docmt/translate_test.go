@@ -43,7 +43,7 @@ func withT5(t *testing.T) func(stdin, args string) string {
 }
 
 func TestTranslateAndScoreRefuseBeforeLoadingAModel(t *testing.T) {
-	inFolderWith(t, map[string]string{"a.txt": "A", "ids": "x", "in/a.txt": "B", "page.HTML": "<p>", "art/logo.png": "?"})
+	inFolderWith(t, map[string]string{"a.txt": "A", "ids": "x", "in/a.txt": "B", "page.PDF": "%", "b.docx": "PK", "art/logo.png": "?"})
 	require.NoError(t, os.Link("a.txt", "alias.txt"))
 	for _, c := range []struct {
 		args string
@@ -51,17 +51,20 @@ func TestTranslateAndScoreRefuseBeforeLoadingAModel(t *testing.T) {
 		want string
 	}{
 		{"translate absent.txt", exitFailure, "absent.txt"},
-		{"translate page.HTML", exitFailure, "--format text"},
-		{"translate art -o out", exitFailure, "art holds no .txt file"},
+		{"translate page.PDF", exitFailure, "--format text"},
+		{"translate art -o out", exitFailure, "art holds no file in a format"},
 		{"translate in", exitUsage, "with -o"},
-		{"translate a.txt -o alias.txt", exitUsage, "would overwrite an input"},
-		{"translate a.txt -o .", exitUsage, "would overwrite an input"},
-		{"translate in -o in", exitUsage, "would overwrite an input"},
-		{"translate a.txt --docs ids -o ids", exitUsage, "would overwrite an input"},
+		{"translate a.txt -o alias.txt", exitUsage, "would overwrite the input"},
+		{"translate a.txt -o .", exitUsage, "would overwrite the input"},
+		{"translate in -o in", exitUsage, "would overwrite the input"},
+		{"translate a.txt --docs ids -o ids", exitUsage, "would overwrite the input"},
 		{"translate a.txt in/a.txt -o out", exitUsage, "would both be written"},
 		{"translate a.txt in/a.txt --docs ids", exitUsage, "one file"},
+		{"translate a.txt --alignments a.txt", exitUsage, "would overwrite the input"},
+		{"translate a.txt --alignments x -o x", exitUsage, "would both be written"},
+		{"translate a.txt b.docx", exitUsage, "b.docx is not text"},
 		{"translate -o in", exitUsage, "standard input has no name"},
-		{"translate --format docx", exitUsage, "choose from text, lines"},
+		{"translate --format pdf", exitUsage, "choose from text, lines"},
 		{"translate --format text --nbest 2", exitUsage, "work on lines"},
 		{"translate --nbest=-1", exitUsage, "--nbest"},
 		{"translate --temperature NaN", exitUsage, "--temperature"},
@@ -108,7 +111,48 @@ func TestTranslateAFolder(t *testing.T) {
 	}
 	written, err := os.ReadDir("in/de")
 	require.NoError(t, err)
-	assert.Len(t, written, 3)
+	assert.Len(t, written, 4, "and the ledger")
+}
+
+func TestTranslateRefusesToAppendToItsInput(t *testing.T) {
+	inFolderWith(t, map[string]string{"a.txt": "A"})
+	appending, err := os.OpenFile("a.txt", os.O_WRONLY|os.O_APPEND, 0)
+	require.NoError(t, err)
+	defer appending.Close()
+	defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout)
+	os.Stdout = appending
+	code, _, stderr := runEnglishToGerman(t, "./no-model", "", "translate a.txt")
+	assert.Equal(t, exitUsage, code)
+	assert.Contains(t, stderr, "writing standard output would overwrite the input a.txt")
+}
+
+func TestAFolderRunSkipsWhatHasNotChanged(t *testing.T) {
+	docmt := withT5(t)
+	inFolderWith(t, map[string]string{"in/a.md": "# Good **morning**", "in/sub/b.html": "<p>Thank you."})
+	// after marks each output, runs the command, and returns the outputs that it wrote again.
+	after := func(args string) (written []string) {
+		for _, path := range []string{"out/a.md", "out/sub/b.html"} {
+			if _, err := os.Stat(path); err == nil {
+				require.NoError(t, os.WriteFile(path, []byte("edited"), 0o600))
+			}
+		}
+		docmt("", "translate in -o out "+args)
+		for _, path := range []string{"out/a.md", "out/sub/b.html"} {
+			if got, _ := os.ReadFile(path); string(got) != "edited" {
+				written = append(written, string(got))
+			}
+		}
+		return written
+	}
+	both := []string{"# Guten **Morgen**", "<p>Vielen Dank."}
+	assert.Equal(t, both, after(""))
+	assert.Empty(t, after(""))
+	require.NoError(t, os.WriteFile("in/a.md", []byte("# Good **morning**\n"), 0o600))
+	assert.Equal(t, []string{both[0] + "\n"}, after(""))
+	require.NoError(t, os.Remove("out/sub/b.html"))
+	assert.Equal(t, both[1:], after(""))
+	assert.Len(t, after("--beam 2"), 2)
+	assert.Len(t, after("--beam 2 --force"), 2)
 }
 
 func TestTranslateLines(t *testing.T) {
@@ -119,6 +163,11 @@ func TestTranslateLines(t *testing.T) {
 	assert.Equal(t, "Guten Morgen.\nGuten Morgen.\n", docmt("Good morning.\nGood morning.\n", "translate --raw --docs ids"))
 	assert.Regexp(t, `^Dieses Haus`, docmt("The house is small.\n", "translate --prefixes starts"))
 	assert.Regexp(t, `^1\t-0\.\d{4}\tGuten Morgen\.\n(1\t-\d.*\n){2}$`, docmt("", "translate a.en --nbest 3"))
+
+	docmt("Good morning. Thank you.\n\nThe house\n", "translate --alignments links")
+	links, err := os.ReadFile("links")
+	require.NoError(t, err)
+	assert.Regexp(t, `^0-0 1-1 [23]-2 [23]-3\n\n0-0 1-1\n$`, string(links))
 
 	const sample = "translate a.en --nbest 5 --temperature 1.2 --seed "
 	first := docmt("", sample+"1")

@@ -13,6 +13,8 @@ type style struct {
 	numbers bool
 	// hideNames gives a stand-in to names that would otherwise be respelt.
 	hideNames bool
+	// hideNumbers gives a stand-in to each of these.
+	hideNumbers []string
 }
 
 // draft is a sentence as the model is to see it, with what it takes to undo the changes.
@@ -36,7 +38,7 @@ type draft struct {
 
 func (g *guard) prepare(source, prefix string, how style) *draft {
 	how.hideNames = how.hideNames || prefix != "" // the prefix may hold them, and must be kept to the letter
-	spans := g.findSpans(source, how.hideNames)
+	spans := mergeSpans(source, append(g.findSpans(source, how.hideNames), g.numbers().spans(source, how.hideNumbers)...))
 	gaps := gapsBetween(source, spans)
 	plain := strings.Join(gaps, " ")
 	if !hasLetters(plain) && strings.HasPrefix(source, prefix) {
@@ -50,6 +52,7 @@ func (g *guard) prepare(source, prefix string, how style) *draft {
 		gaps[i] = g.source.recase(g.source.visible(gap), d.capitals, i == 0)
 	}
 	d.text, d.standIns = insertStandIns(source, spans, gaps, how.numbers)
+	g.numbers().localise(d.standIns, how.hideNumbers)
 	d.text, d.typography = g.source.plainTypography(d.text)
 	opensWithCapital := unicode.IsUpper(firstRune(d.text))
 	var distinct bool

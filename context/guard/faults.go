@@ -18,6 +18,7 @@ const (
 	untranslated
 	unknownToken
 	lostSpan
+	lostNumber
 	lostName
 	looping
 	// noTranslation is empty output, or the model's instructions given back.

@@ -58,6 +58,7 @@ type side struct {
 	latin      bool
 	readsTasks bool
 	spellings  []spelling
+	numbers    numberStyle
 }
 
 func newSide(v vocabulary, code string) side {
@@ -70,6 +71,7 @@ func newSide(v vocabulary, code string) side {
 		latin:      !tag.IsRoot() && script.String() == "Latn",
 		readsTasks: slices.Contains(taskLanguages, base.String()),
 		spellings:  spellings[base.String()],
+		numbers:    numberStyleOf(tag),
 	}
 }
 

@@ -22,6 +22,8 @@ type job struct {
 	fault       fault
 	// latest is the fault of the last attempt.
 	latest fault
+	// lostNumbers are those that it changed or left out.
+	lostNumbers []string
 	// parts, if any, are translated in its place.
 	parts []*job
 }
@@ -71,9 +73,15 @@ func (g *guard) record(j *job, written system.Translation) string {
 	j.latest = noTranslation
 	for _, h := range written {
 		h.Text = g.fillUnknown(j.draft.text, startWith(strings.TrimSpace(h.Text), j.draft.mask(j.prefix)))
-		switch f := j.draft.diagnose(h); {
+		var lost []string
+		h.Text, lost = g.numbers().mend(j.draft.text, h.Text)
+		f := j.draft.diagnose(h)
+		if lost != nil {
+			f = max(f, lostNumber)
+		}
+		switch {
 		case f < j.latest:
-			j.latest, kept = f, system.Translation{h}
+			j.latest, j.lostNumbers, kept = f, lost, system.Translation{h}
 		case f == j.latest:
 			kept = append(kept, h)
 		}
@@ -110,6 +118,8 @@ func (g *guard) result(ctx context.Context, j *job) system.Translation {
 	case j.fault >= looping:
 		zerolog.Ctx(ctx).Warn().Str("text", j.source).Msg("the model found no translation; the text stays as it is")
 		return system.Translation{{Text: j.unchanged(), Score: j.failedScore()}}
+	case j.fault == lostNumber:
+		zerolog.Ctx(ctx).Warn().Str("text", j.source).Msg("check the numbers in the translation")
 	}
 	return j.translation
 }

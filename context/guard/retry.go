@@ -104,6 +104,11 @@ func (g *guard) restyle(j *job) bool {
 		return g.smallerParts(j) == nil // a longer output that is forced is often padding
 	case lostSpan:
 		j.style.numbers = true
+	case lostNumber:
+		if j.prefix != "" {
+			return false // the prefix may hold them in any form
+		}
+		j.style.hideNumbers = slices.Concat(j.style.hideNumbers, j.lostNumbers)
 	case lostName:
 		j.style.hideNames = true
 	default:

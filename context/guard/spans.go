@@ -53,9 +53,13 @@ var (
 	wordPattern   = regexp.MustCompile(`\pL[\pL\pM]*`)
 )
 
-// findSpans returns, in order, what to hide of a sentence. Neighbours are one span.
+// findSpans returns, in order, what to hide of a sentence.
 func (g *guard) findSpans(text string, hideNames bool) []span {
-	spans := slices.Concat(literalSpans(text), g.symbolSpans(text), g.wordSpans(text, hideNames))
+	return mergeSpans(text, slices.Concat(literalSpans(text), g.symbolSpans(text), g.wordSpans(text, hideNames)))
+}
+
+// mergeSpans puts spans in order, and makes one of neighbours.
+func mergeSpans(text string, spans []span) []span {
 	slices.SortStableFunc(spans, func(a, b span) int { return a.start - b.start })
 	var merged []span
 	for _, next := range spans {
