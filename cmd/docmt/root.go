@@ -12,6 +12,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newTranslateCommand(),
 		newScoreCommand(),
+		newAlignCommand(),
 		newServeCommand(),
 		newModelsCommand(),
 		newEvalCommand(),

@@ -1,9 +1,12 @@
 package align
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/floats"
 
 	"docmt/context/system"
+	"docmt/models/search"
 )
 
 // These were chosen on development text: see docs/alignment.md.
@@ -59,6 +62,20 @@ func (g grid) support(j, i int) float64 {
 
 func (h Heads) grid(a Attended) grid {
 	return newGrid(a.Target.Words, a.Source.Words, func(token, key int) float32 { return h.Weight(a.Attention, token, key) })
+}
+
+// Coverage is the mean, over the source's tokens, of the logarithm of the attention that each gets
+// from the whole target, up to one (Wu et al., 2016). It is zero if nothing is left out.
+func (h Heads) Coverage(attention search.Attention) (mean float64) {
+	const least = 0.01 // keeps one token from outweighing the rest
+	for key := range attention.Keys {
+		total := least
+		for token := range attention.Queries - 1 {
+			total += float64(h.Weight(attention, token, key))
+		}
+		mean += math.Log(min(total, 1)) / float64(attention.Keys)
+	}
+	return mean
 }
 
 // Links gives each word of the target its likeliest word of the source.

@@ -49,15 +49,18 @@ func (s *System) Align(ctx context.Context, pairs []system.Pair) ([][]system.Lin
 
 // parts returns pieces of the pairs that the model can take, and the index of each one's pair.
 func (s *System) parts(pairs []system.Pair) (parts []align.Pair, owners []int) {
-	config := &s.members[0].Transformer.Config
-	limit := max(min(longestAligned, config.MaxTokens-len(config.Prompt)-1), 1)
 	for i, pair := range pairs {
 		whole := align.Pair{Source: align.Tokenize(s.Tokenizer().Source, pair.Source), Target: align.Tokenize(s.target(), pair.Target)}
-		for _, part := range whole.Parts(limit) {
+		for _, part := range whole.Parts(s.partLimit()) {
 			parts, owners = append(parts, part), append(owners, i)
 		}
 	}
 	return parts, owners
+}
+
+func (s *System) partLimit() int {
+	config := &s.members[0].Transformer.Config
+	return max(min(longestAligned, config.MaxTokens-len(config.Prompt)-1), 1)
 }
 
 func (s *System) attend(l *lane, pairs []align.Pair) ([]align.Attended, error) {

@@ -6,10 +6,15 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
 	"docmt/context/align"
+	"docmt/context/decode"
 	"docmt/context/system"
+	"docmt/internal/graph"
+	"docmt/internal/testenv/tinymodel"
+	"docmt/models"
 )
 
 // The tiny models take 96 tokens, so the longer texts are aligned in parts.
@@ -53,4 +58,48 @@ func TestLinksDoNotDependOnTheBatch(t *testing.T) {
 	last, err := s.Align(t.Context(), pairs[390:])
 	require.NoError(t, err)
 	assert.Equal(t, together[390:], last)
+}
+
+func TestInspectShowsEachWayToTheContext(t *testing.T) {
+	for _, c := range []struct {
+		window  models.Window
+		encoder models.ContextEncoder
+		want    []string
+	}{
+		{models.Window{Source: 1, Target: 1}, models.Joined, nil},
+		{models.Window{Source: 3, Target: 2}, models.Joined, []string{"h a > a b f", "b c d > a b f", "b c d > g"}},
+		{models.Window{Source: 2, Target: 1}, models.Gated, []string{"h a > f"}},
+		{models.Window{Source: 2, Target: 3}, models.Hierarchical, []string{"b c d > f", "b c d > c d e g"}},
+	} {
+		maps, err := newSystem(t, c.window, c.encoder, false).Inspect(t.Context(), twoPairs, system.Pair{Source: "h a", Target: "b c d"})
+		require.NoError(t, err)
+		var got []string
+		for _, m := range maps {
+			got = append(got, strings.Join(m.Rows, " ")+" > "+strings.Join(m.Columns, " "))
+			for _, row := range m.Weights {
+				assert.True(t, floats.Min(row) > 0 && floats.Sum(row) < 1, "%v is a part of a distribution", row)
+			}
+		}
+		assert.Equal(t, append([]string{"b c d > h a"}, c.want...), got)
+	}
+}
+
+func TestCoverageOnlyLowersScores(t *testing.T) {
+	m := mixedMembers(t)[2]
+	covered, err := decode.New(decode.Model{Transformer: m.Transformer, Tokenizer: m.Tokenizer, Beam: 2, Coverage: 5}, []graph.Device{tinymodel.Device(t)})
+	require.NoError(t, err)
+	defer covered.Close()
+	passage, how := system.Passage{Context: twoPairs, Source: []string{"a b c d e f g h"}, Prefixes: []string{"b"}}, system.Search{NBest: 8}
+	plain := map[string]float64{}
+	for _, h := range translate(t, newEnsemble(t, m), passage, how)[0] {
+		plain[h.Text] = h.Score
+	}
+	got := translate(t, covered, passage, how)[0]
+	require.Len(t, got, len(plain))
+	assert.Less(t, got[0].Score, plain[got[0].Text])
+	for _, h := range got {
+		assert.LessOrEqual(t, h.Score, plain[h.Text])
+		assert.True(t, h.Unfinished || h.Score <= got[0].Score)
+	}
+	requireSentenceBySentence(t, covered, system.Search{})
 }

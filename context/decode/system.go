@@ -22,6 +22,8 @@ type Model struct {
 	NoContext bool
 	// BanSpecials keeps the search from tokens that stand for no text, such as padding.
 	BanSpecials bool
+	// Coverage is the weight of a penalty on hypotheses that leave part of their source unattended.
+	Coverage float64
 	// Beam is the default for system.Search.Beam.
 	Beam      int
 	Signature string
@@ -67,7 +69,7 @@ func New(model Model, devices []graph.Device) (*System, error) {
 		s.lanes = append(s.lanes, newLane(device, members))
 	}
 	s.sharer = newSharer(func(work func(searchFunc) error) error {
-		return s.onEveryLane(func(l *lane) error { return work(l.search) })
+		return s.onEveryLane(func(l *lane) error { return work(s.searchOn(l)) })
 	}, s.turn.wanted)
 	return s, nil
 }

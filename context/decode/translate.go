@@ -73,7 +73,7 @@ func (s *System) searchOptions(how system.Search) (search.Options, error) {
 	if how.Temperature > 0 {
 		options.Beam, options.Temperature = 1, float32(how.Temperature)
 	}
-	if how.NBest <= 1 || how.Close {
+	if (how.NBest <= 1 || how.Close) && s.model.Coverage == 0 {
 		options.Margin = beamMargin
 	}
 	return options, nil
@@ -103,6 +103,7 @@ func (s *System) jobs(current *sentence, context []encoded, how system.Search) [
 	// Translations have up to about twice their source's tokens, and short ones more.
 	length, forced := len(current.given.sources[0]), current.given.target
 	job := search.Job{MaxLength: 5*length/2 + 16, MinLength: int(how.MinLengthRatio*float64(length)) - len(forced)}
+	job.Sentence = search.Sentence{Source: length, Prefix: len(forced)}
 	for _, m := range s.members {
 		example, _ := m.example(context, current.given) // newDocument has seen that it fits
 		frame := search.Frame{Source: example.Source, Prefix: append(example.Prefix, forced...)}

@@ -41,10 +41,18 @@ type Frame struct {
 type Job struct {
 	// Frames has one for each stepper, since models may see different context. No two jobs share them.
 	Frames []Frame
+	// Sentence is for those who rescore the results.
+	Sentence Sentence
 	// MinLength and MaxLength bound the tokens after the prefix, the end token not counted.
 	MinLength, MaxLength int
 	// Seed decides the draws when sampling, whatever else is in the batch.
 	Seed uint64
+}
+
+// Sentence counts the tokens at the end of a job's first frame that are not context: those of the
+// source, without its end token, and those of the prefix.
+type Sentence struct {
+	Source, Prefix int
 }
 
 // tokens returns the size of the largest frame.
