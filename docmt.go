@@ -22,6 +22,8 @@ type Translator struct {
 	// decoder is the bare model, and reranker may be nil.
 	decoder  *decode.System
 	reranker *rerank.System
+	// terms are the glossary's translations.
+	terms []string
 
 	held resources
 	// calls keeps Close from coming between the models that one call asks in turn.
@@ -40,7 +42,7 @@ func Open(ctx context.Context, options Options) (*Translator, error) {
 	}
 	t := &Translator{options: options}
 	// Each step wraps the system of the one before.
-	for _, step := range []func(context.Context) error{t.openModels, t.addReranking} {
+	for _, step := range []func(context.Context) error{t.openModels, t.addReranking, t.addGlossary, t.addRepair} {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(err, t.Close())
 		}

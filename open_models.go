@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"strings"
 
 	"github.com/rs/zerolog"
@@ -35,7 +36,7 @@ func (t *Translator) openModels(ctx context.Context) (err error) {
 		}
 		checkpoints, name = append(checkpoints, other), name+"+"+nameOf(other)
 	}
-	settings := decode.Model{NoContext: o.Context == none, BanSpecials: !o.Raw, Signature: signature(name, checkpoints, o)}
+	settings := decode.Model{NoContext: o.Context == none, BanSpecials: !o.Raw, Coverage: o.Coverage, Signature: signature(name, checkpoints, o)}
 	if t.decoder, err = t.held.openDecoder(ctx, *o, settings, checkpoints...); err != nil {
 		return err
 	}
@@ -130,12 +131,14 @@ func (r *resources) load(ctx context.Context, o Options, checkpoint *models.Chec
 	return loaded.Transformer, nil
 }
 
-// nameOf names a model in a signature.
+// nameOf names a model in a signature. A folder's version goes by its files' sizes and times.
 func nameOf(checkpoint *models.Checkpoint) string {
-	if origin := checkpoint.Origin; origin.Revision != "" {
-		return fmt.Sprintf("%s@%.8s", origin.ID, origin.Revision)
+	version := checkpoint.Origin.Revision
+	if version == "" {
+		converted, _ := checkpoint.CacheDir() // loading the model reports the error
+		version = filepath.Base(converted)
 	}
-	return checkpoint.Origin.ID
+	return fmt.Sprintf("%s@%.8s", checkpoint.Origin.ID, version)
 }
 
 func signature(name string, checkpoints []*models.Checkpoint, o *Options) string {
@@ -147,7 +150,11 @@ func signature(name string, checkpoints []*models.Checkpoint, o *Options) string
 		}
 		windows = append(windows, seen)
 	}
-	return strings.Join([]string{
+	parts := []string{
 		"model:" + name, "pair:" + o.From + "-" + o.To, "context:" + strings.Join(windows, "+"), fmt.Sprint("beam:", o.Beam), "precision:" + o.Precision,
-	}, "|")
+	}
+	if o.Coverage > 0 {
+		parts = append(parts, fmt.Sprint("coverage:", o.Coverage))
+	}
+	return strings.Join(parts, "|")
 }

@@ -34,12 +34,16 @@ type Options struct {
 	Reranking `yaml:",inline"`
 	// Formality is "auto", "formal" or "informal".
 	Formality string `yaml:"formality,omitempty"`
+	// Glossary is a CSV or TSV file of terms with their translations.
+	Glossary string `yaml:"glossary,omitempty"`
 	// Repair is a repair model, or a language for the built-in one. It replaces the pack's.
 	Repair string `yaml:"repair,omitempty"`
 	// Raw gives text to the model as it is, with no splitting into sentences and no guards.
 	Raw bool `yaml:"-"`
 	// Beam is the number of hypotheses that the search keeps. The default is DefaultBeam.
 	Beam int `yaml:"beam,omitempty"`
+	// Coverage is the weight of a penalty on translations that leave part of their source out.
+	Coverage float64 `yaml:"coverage,omitempty"`
 	// Precision is "auto", "int8" (CPU), "bfloat16" (GPU) or "float32".
 	Precision string `yaml:"precision,omitempty"`
 	// Device is "auto", "cpu" or "cuda".
@@ -73,6 +77,7 @@ const (
 	none            = "none"
 	maxThreads      = 1024
 	maxDocumentBeam = 64
+	maxCoverage     = 100
 )
 
 // ErrOption marks an option whose value is not one of those allowed.
@@ -91,6 +96,7 @@ func (o Options) complete() (Options, error) {
 		choose("precision", &o.Precision, string(models.Int8), string(models.Float32), bfloat16),
 		within("beam", o.Beam, decode.MaxHypotheses),
 		within("threads", o.Threads, maxThreads),
+		between("coverage", o.Coverage, 0, maxCoverage),
 		o.check(),
 	)
 	if asWritten {
@@ -109,7 +115,7 @@ func (r Reranking) check() error {
 	if r.Weights.Reverse != 0 && r.Reverse == "" {
 		return fmt.Errorf("%w: reverse has a weight, but no model", ErrOption)
 	}
-	return cmp.Or(within("candidates", cmp.Or(r.Candidates, 1), decode.MaxHypotheses), within("document-beam", cmp.Or(r.DocumentBeam, 1), maxDocumentBeam))
+	return cmp.Or(between("candidates", r.Candidates, 0, decode.MaxHypotheses), between("document-beam", r.DocumentBeam, 0, maxDocumentBeam))
 }
 
 // formality returns the form of address that was asked for, if the target language can be held to it.
@@ -142,9 +148,11 @@ func choose(option string, value *string, others ...string) error {
 	return nil
 }
 
-func within(option string, value, limit int) error {
-	if value < 1 || value > limit {
-		return fmt.Errorf("%w: %s is %d, and must be from 1 to %d", ErrOption, option, value, limit)
+func within(option string, value, limit int) error { return between(option, value, 1, limit) }
+
+func between[T int | float64](option string, value, least, most T) error {
+	if value >= least && value <= most {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%w: %s is %v, and must be from %v to %v", ErrOption, option, value, least, most)
 }

@@ -21,7 +21,7 @@ func TestEvalTune(t *testing.T) {
 		text string
 	}{
 		{"eval tune dev.jsonl --documents dev.tsv --model lab/tiny -o out/tuned.yaml", exitSuccess, "chrF"},
-		{"translate --system out/tuned.yaml", exitSuccess, "model:lab/tiny|pair:en-de"},
+		{"translate --system out/tuned.yaml", exitSuccess, "|pair:en-de"},
 		{"eval tune --model lab/tiny -o x.yaml", exitUsage, "needs a suite or parallel documents"},
 		{"eval tune dev.jsonl --model lab/tiny", exitUsage, `"output" not set`},
 		{"eval tune dev.jsonl --model lab/tiny -o dev.jsonl", exitUsage, "would overwrite"},

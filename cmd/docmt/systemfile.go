@@ -25,7 +25,7 @@ type systemFile struct {
 
 // paths returns the settings that may name a file or a folder, each with its key.
 func (f *systemFile) paths() map[*string]string {
-	paths := map[*string]string{&f.Adapter: "adapter", &f.LM: "lm", &f.Reverse: "reverse", &f.Repair: "repair"}
+	paths := map[*string]string{&f.Adapter: "adapter", &f.LM: "lm", &f.Reverse: "reverse", &f.Repair: "repair", &f.Glossary: "glossary"}
 	for i := range f.Models {
 		paths[&f.Models[i]] = "model"
 	}

@@ -26,6 +26,8 @@ func inLab(t *testing.T, files map[string]string) {
 func TestSystemFlags(t *testing.T) {
 	inLab(t, map[string]string{
 		"lab/system.yaml":   "model: tiny\nbeam: 2\nprecision: Float32\n",
+		"lab/terms.yaml":    "model: tiny\nglossary: terms.csv\n",
+		"lab/terms.csv":     "door,Tür\n",
 		"lab/pair.yaml":     "model: [tiny, tiny]\nweights: {names: 4}\ndocument-beam: 2\n",
 		"lab/weight.yaml":   "weights: {name: 4}\n",
 		"lab/nolm.yaml":     "model: tiny\nweights: {pmi: 1}\n",
@@ -38,14 +40,14 @@ func TestSystemFlags(t *testing.T) {
 		code int
 		log  string
 	}{
-		{"--model lab/tiny", exitSuccess, "model:lab/tiny|pair:en-de|context:none|beam:4|precision:int8|guards:on"},
+		{"--model lab/tiny", exitSuccess, "|pair:en-de|context:none|beam:4|precision:int8|guards:on"},
 		{"--model lab/tiny --to fr", exitSuccess, "says that it translates [en-de], not en-fr"},
 		{"--system lab/system.yaml --raw", exitSuccess, "|beam:2|precision:float32\n"},
 		{"--system lab/system.yaml --beam 3", exitSuccess, "|beam:3|precision:float32"},
 		{"--system lab/typo.yaml", exitFailure, `lab/typo.yaml: unknown key "bean"; the nearest is "beam"`},
 		{"--system lab/system.yaml --system lab/system.yaml", exitUsage, "one --system"},
-		{"--model lab/tiny --model lab/tiny", exitSuccess, "model:lab/tiny+lab/tiny|"},
-		{"--system lab/pair.yaml", exitSuccess, "model:lab/tiny+lab/tiny|"},
+		{"--model lab/tiny --model lab/tiny", exitSuccess, "+lab/tiny@"},
+		{"--system lab/pair.yaml", exitSuccess, "+lab/tiny@"},
 		{"--system lab/pair.yaml", exitSuccess, "|guards:on|rerank:"},
 		{"--system lab/pair.yaml --context none", exitSuccess, "|guards:on\n"},
 		{"--system lab/weight.yaml", exitFailure, `unknown key "weights.name"; the nearest is "weights.names"`},
@@ -55,6 +57,11 @@ func TestSystemFlags(t *testing.T) {
 		{"--model lab/tiny --formality Informal", exitSuccess, "|formality:informal"},
 		{"--model lab/tiny --to fi --formality formal", exitUsage, "de, fr and ru"},
 		{"--model lab/tiny --formality polite", exitUsage, "one of auto, formal, informal"},
+		{"--system lab/terms.yaml", exitSuccess, "|glossary:"},
+		{"--model lab/tiny --glossary absent.csv", exitFailure, "absent.csv"},
+		{"--model lab/tiny --repair absent", exitFailure, "absent"},
+		{"--model lab/tiny --coverage 0.5", exitSuccess, "|coverage:0.5|"},
+		{"--model lab/tiny --coverage NaN", exitUsage, "coverage is NaN"},
 		{"--model=", exitUsage, "--model is empty"},
 		{"--model lab/tiny --beam 0", exitUsage, "--beam must be at least 1"},
 		{"--model lab/tiny --threads -1", exitUsage, "threads is -1"},
