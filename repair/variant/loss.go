@@ -61,12 +61,13 @@ func (m *lossMeter) add(s *Survey, sentence, trip string, links []link) {
 	}
 	choices, earlier := s.choices(sentence, trip, links), slices.Concat(m.recent...)
 	for _, c := range choices {
-		at := slices.IndexFunc(earlier, func(e choice) bool { return e.kind == c.kind && e.original == c.original })
+		same := func(a, b string) bool { return a == b || c.kind == Name && names.Same(s.code, a, b) }
+		at := slices.IndexFunc(earlier, func(e choice) bool { return e.kind == c.kind && same(e.original, c.original) })
 		if at < 0 {
 			continue
 		}
-		counts, before := m.counts[c.kind], earlier[at].returned
-		if counts.Repeated++; c.returned != before && (c.kind != Name || !names.Same(s.code, c.returned, before)) {
+		counts := m.counts[c.kind]
+		if counts.Repeated++; !same(c.returned, earlier[at].returned) {
 			counts.Broken++
 		}
 		m.counts[c.kind] = counts

@@ -122,12 +122,13 @@ func (r *Register) Read(sentence string) []Respelling {
 
 func (r *Register) respell(w word.Word, own []rune, earlier []mention) (Respelling, bool) {
 	lang := r.table.Language
-	if r.table.Known[w.Text] || slices.ContainsFunc(earlier, func(m mention) bool { return m.name.Text == w.Text }) {
+	alike := slices.DeleteFunc(slices.Clone(earlier), func(m mention) bool { return !startAlike(own, m.skeleton) })
+	if r.table.Known[w.Text] || slices.ContainsFunc(alike, func(m mention) bool { return names.Same(lang, m.name.Text, w.Text) }) {
 		return Respelling{}, false
 	}
-	for _, m := range slices.Backward(earlier) {
+	for _, m := range slices.Backward(alike) {
 		// Two words that both open a sentence may be no names. Two names of one sentence are two people.
-		if w.Opens() && m.name.Opens() || m.number == r.sentences || !startAlike(own, m.skeleton) {
+		if w.Opens() && m.name.Opens() || m.number == r.sentences {
 			continue
 		}
 		for _, form := range names.Respell(lang, w.Text, m.name.Text) {
