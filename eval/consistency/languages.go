@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
-
 	"docmt/corpus/address"
 	"docmt/internal/langid"
 )
@@ -49,13 +47,10 @@ func (l Languages) Kinds() []Kind {
 	return kinds
 }
 
-func script(lang string) string {
-	name, _ := language.Make(lang).Script()
-	return name.String()
+func hasSpelledNames(lang string) bool {
+	return langid.Script(lang) == "Latn" || langid.Script(lang) == "Cyrl"
 }
 
-func hasSpelledNames(lang string) bool { return script(lang) == "Latn" || script(lang) == "Cyrl" }
-
 func spacesWords(lang string) bool {
-	return !slices.Contains([]string{"Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr", "Tibt"}, script(lang))
+	return !slices.Contains([]string{"Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr", "Tibt"}, langid.Script(lang))
 }

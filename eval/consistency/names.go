@@ -67,6 +67,9 @@ func isTitle(words []word.Word) bool {
 		!slices.ContainsFunc(words, func(w word.Word) bool { return !w.Capitalised() && letters(w.Text) > longestMinorWord })
 }
 
+// shortestRoot and longestEnding are in letters.
+const shortestRoot, longestEnding = 3, 2
+
 // speller compares the spellings of names in one translation.
 type speller struct {
 	language string
@@ -75,7 +78,6 @@ type speller struct {
 
 // same allows for endings, and for the adjectives and compounds that are made of a name.
 func (s speller) same(a, b word.Word) bool {
-	const shortestRoot, longestEnding = 3, 2
 	x, y := strings.ReplaceAll(a.Lower, "ё", "е"), strings.ReplaceAll(b.Lower, "ё", "е")
 	if names.Same(s.language, x, y) {
 		return true
@@ -117,9 +119,9 @@ func (s speller) respells(u, v use) bool {
 		x, y := fullName(u), fullName(v)
 		return strings.HasSuffix(x, y) || strings.HasSuffix(y, x)
 	}
-	// Transcriptions into another script stray further from each other than copies do.
+	// Within one script, spellings that start differently must be closer.
 	lettersPerEdit := 2
-	if isLatin(a.Text) == isLatin(u.source().Text) {
+	if isLatin(a.Text) == isLatin(u.source().Text) && word.CommonStart(a.Lower, b.Lower) < shortestRoot {
 		lettersPerEdit = 3
 	}
 	return lettersPerEdit*levenshtein.ComputeDistance(a.Lower, b.Lower) <= max(letters(a.Lower), letters(b.Lower))

@@ -158,6 +158,9 @@ func (f fault) isAmong(findings []Finding) bool {
 
 // TestPlantedFaults logs the figures of docs/consistency.md.
 func TestPlantedFaults(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short leaves out the real corpora")
+	}
 	const lines = 3000
 	for _, c := range []struct {
 		kind    Kind
@@ -165,9 +168,9 @@ func TestPlantedFaults(t *testing.T) {
 		corpora []string
 		least   float64
 	}{
-		{Name, plantName, []string{"en-ru/wmt-news", "en-ru/fiction-chekhov", "en-de/wesnoth"}, 0.5},
-		{Term, plantTerm, []string{"en-de/wmt-news", "en-ru/wmt-news", "en-fr/python-docs"}, 0.05},
-		{Address, plantAddress, []string{"en-de/bcontrast", "en-ru/debian-www", "en-fr/python-docs"}, 0.8},
+		{Name, plantName, []string{"en-ru/wmt-news", "en-ru/fiction-chekhov", "en-de/wesnoth"}, 0.6},
+		{Term, plantTerm, []string{"en-de/wmt-news", "en-ru/wmt-news", "en-fr/python-docs"}, 0.15},
+		{Address, plantAddress, []string{"en-de/bcontrast", "en-ru/debian-www", "en-fr/python-docs"}, 0.95},
 	} {
 		for _, name := range c.corpora {
 			t.Run(string(c.kind)+"/"+name, func(t *testing.T) {

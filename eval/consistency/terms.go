@@ -7,6 +7,7 @@ import (
 
 	"docmt/corpus/stem"
 	"docmt/corpus/word"
+	"docmt/internal/langid"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 
 // checkTerms finds the nouns that are mostly translated by one word, and somewhere by another.
 func checkTerms(text []*sentencePair, languages Languages) []Finding {
-	t := terms{Languages: languages, signs: nounSigns[languages.From], stemmer: stem.For(languages.To), writesLatin: script(languages.To) == "Latn"}
+	t := terms{Languages: languages, signs: nounSigns[languages.From], stemmer: stem.For(languages.To), writesLatin: langid.Script(languages.To) == "Latn"}
 	var uses usesByKey
 	for _, pair := range text {
 		for i, l := range pair.links {
@@ -50,14 +51,14 @@ func (t terms) mayBeTerm(u use) bool {
 
 // related reports whether two words have a root in common: by inflection, derivation or compounding.
 func (t terms) related(a, b word.Word) bool {
-	const shortestRoot, sureRoot, longestSuffix = 3, 5, 2
+	const sureRoot = 5
 	x, y := t.root(a), t.root(b)
 	if letters(x) > letters(y) {
 		x, y = y, x
 	}
 	// A short root may lose its vowel or change it, as in "день" and "дня".
 	return x == y || letters(x) >= shortestRoot && strings.Contains(y, x) || consonants(x) == consonants(y) ||
-		word.CommonStart(x, y) >= min(sureRoot, max(shortestRoot, letters(x)-longestSuffix))
+		word.CommonStart(x, y) >= min(sureRoot, max(shortestRoot, letters(x)-longestEnding))
 }
 
 // irregularStems are the plurals that have another root than their singular.

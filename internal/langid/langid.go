@@ -5,10 +5,15 @@ import (
 	"slices"
 
 	"github.com/abadojack/whatlanggo"
+	"golang.org/x/text/language"
 )
 
-// SampleBytes is how much of a text is read. More would not change the answer.
-const SampleBytes = 8 << 10
+const (
+	// SampleBytes is how much of a text is read.
+	SampleBytes = 8 << 10
+	// The library grows less sure with length, so pieces of this size vote.
+	pieceBytes = 512
+)
 
 // Guess is a language and how well it stands out from the next likeliest.
 type Guess struct {
@@ -30,11 +35,25 @@ func Detect(text string, among ...string) Guess {
 			options.Whitelist[lang] = true
 		}
 	}
-	info := whatlanggo.DetectWithOptions(text[:min(len(text), SampleBytes)], options)
-	code := info.Lang.Iso6391()
-	// A script that only one language uses overrides the library's whitelist.
-	if code == "" || len(among) > 0 && !slices.Contains(among, code) {
-		return Guess{}
+	votes, total, best := map[string]float64{}, 0.0, ""
+	for piece := range slices.Chunk([]byte(text[:min(len(text), SampleBytes)]), pieceBytes) {
+		info := whatlanggo.DetectWithOptions(string(piece), options)
+		code := info.Lang.Iso6391()
+		// A script that only one language uses overrides the library's whitelist.
+		if code == "" || len(among) > 0 && !slices.Contains(among, code) {
+			continue
+		}
+		votes[code] += info.Confidence
+		if total += info.Confidence; best == "" || votes[code] > votes[best] {
+			best = code
+		}
 	}
-	return Guess{Language: code, Confidence: info.Confidence}
+	lead := votes[best] - (total - votes[best])
+	return Guess{Language: best, Confidence: min(max(lead, 0), 1)}
+}
+
+// Script returns the ISO 15924 code of the script that a language is mostly written in, such as "Latn".
+func Script(code string) string {
+	script, _ := language.Make(code).Script()
+	return script.String()
 }

@@ -94,7 +94,7 @@ func languageName(code string) string {
 // language into itself, the pair has no System.
 func (pairs pairList) find(from, to string) (Pair, error) {
 	for _, code := range []string{from, to} {
-		if !slices.ContainsFunc(pairs.codes(), func(known string) bool { return catalog.Agree(known, code) }) {
+		if !pairs.knows(code) {
 			return Pair{}, badRequest("%.20s is not supported", code)
 		}
 	}
@@ -128,14 +128,22 @@ type detection struct {
 	Language   string  `json:"language"`
 }
 
-// guessLanguage returns the language of text if that is beyond doubt, served or not. Otherwise it
-// returns the likeliest of sources, with no confidence unless it is the likeliest of all.
-func guessLanguage(text string, sources []string) detection {
+// guess returns the language of text, served or not, if there is little doubt of it. Otherwise it
+// returns the likeliest of sources, with no confidence unless that is the likeliest of all.
+func (pairs pairList) guess(text string, sources []string) detection {
+	// A sentence or two is too easily taken for a related language to be turned away.
+	const convincingBytes = 400
 	guess := langid.Detect(text)
-	if !guess.Sure() && !slices.Contains(sources, guess.Language) {
+	plain := guess.Sure() && (pairs.knows(guess.Language) || len(text) >= convincingBytes)
+	otherScript := guess.Language != "" && !slices.ContainsFunc(sources, func(code string) bool { return langid.Script(code) == langid.Script(guess.Language) })
+	if !plain && !otherScript && !slices.Contains(sources, guess.Language) {
 		guess = langid.Guess{Language: cmp.Or(langid.Detect(text, sources...).Language, sources[0])}
 	}
 	return detection{Confidence: math.Round(100 * guess.Confidence), Language: guess.Language}
+}
+
+func (pairs pairList) knows(code string) bool {
+	return slices.ContainsFunc(pairs.codes(), func(known string) bool { return catalog.Agree(known, code) })
 }
 
 // choose returns the pair that r asks for. If the source is to be detected, it returns that too.
@@ -153,7 +161,7 @@ func (pairs pairList) choose(r *request, documents []document) (Pair, *detection
 	if len(sources) == 0 {
 		return Pair{}, nil, badRequest("%.20s is not supported as a target language", r.Target)
 	}
-	found := guessLanguage(sampleText(documents), sources)
+	found := pairs.guess(sampleText(documents), sources)
 	pair, err := pairs.find(found.Language, r.Target)
 	if err != nil {
 		err = badRequest("the text seems to be in %s: %v", languageName(found.Language), err)
@@ -166,5 +174,5 @@ func (s *Server) detect(_ context.Context, r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []detection{guessLanguage(sampleText(documents), s.pairs.sources(""))}, nil
+	return []detection{s.pairs.guess(sampleText(documents), s.pairs.sources(""))}, nil
 }
