@@ -55,9 +55,12 @@ fuzz:
 
 # Each comparison is a script in bench/ that takes the program and prints its table.
 # To run one with other arguments: make bench-NAME ARGS='...'
-bench: bench-parity bench-translate bench-scoring bench-training
+bench: bench-combine bench-corpus bench-parity bench-translate bench-scoring bench-training
 
 bench-scoring: ARGS = $(or $(wildcard ../shared/data/suites/contrapro-en-de/contrapro.text.en.gz),contrapro) --every 8
+bench-combine: ARGS = $(wildcard ../shared/data/testsets/wmt22/system-outputs/*en-ru*)
+bench-corpus: ARGS = --wanted ../shared/data/corpora/multi30k/train --sample ../shared/data/corpora/multi30k/val \
+	--other ../shared/data/corpora/sentences/en-de/tatoeba.tsv.gz
 bench-training: ARGS = ../shared/data/corpora/multi30k/train.en.gz ../shared/data/corpora/multi30k/train.de.gz
 
 bench-%: build $(BENCH_VENV)/installed
@@ -72,3 +75,5 @@ $(LINT_VENV)/installed $(BENCH_VENV)/installed:
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --requirement $^
 	touch $@
+
+include internal/cuda/cuda.mk

@@ -19,13 +19,9 @@ import (
 // kernels: vnni, avx512, avx2 or portable.
 const InstructionSetVariable = "DOCMT_CPU_ISA"
 
-const (
-	// threadsPerDevice is how many threads share one batch. Beyond it an op is too small to divide,
-	// and further threads take batches of their own.
-	threadsPerDevice = 4
-	// gpuLanes batches take turns on a GPU, so that it works on one while the host prepares others.
-	gpuLanes = 4
-)
+// threadsPerDevice is how many threads share one batch. Beyond it an op is too small to divide,
+// and further threads take batches of their own.
+const threadsPerDevice = 4
 
 // The values of Options.Device.
 const (
@@ -33,7 +29,7 @@ const (
 	deviceCUDA = "cuda"
 )
 
-const bfloat16 = "bfloat16"
+const bfloat16 = string(models.BFloat16)
 
 // openDevices returns a device for each batch that inference runs at once. It replaces "auto" in
 // Device and Precision with what it chose.
@@ -42,7 +38,7 @@ func (o *Options) openDevices(ctx context.Context) ([]graph.Device, error) {
 		return nil, err
 	}
 	if o.Device == deviceCUDA {
-		return o.openGPU(min(o.Threads, gpuLanes))
+		return o.openGPU(min(o.Threads, cuda.Lanes))
 	}
 	return openCPUs((o.Threads+threadsPerDevice-1)/threadsPerDevice, o.Threads)
 }
@@ -111,12 +107,4 @@ func openCPUs(count, threads int) ([]graph.Device, error) {
 		devices[i] = cpu.New(kernels, (threads+i)/count)
 	}
 	return devices, nil
-}
-
-func openDevices(kind string, threads int) ([]graph.Device, error) {
-	return (&Options{Device: kind, Threads: threads, Precision: auto}).openDevices(context.Background())
-}
-
-func openDevice(kind string, threads int) (graph.Device, error) {
-	return (&Options{Device: kind, Threads: threads, Precision: auto}).openDevice(context.Background())
 }

@@ -78,7 +78,7 @@ func trainOn(ctx context.Context, options TrainOptions, find func(*training, con
 	if err := t.check(); err != nil {
 		return result, err
 	}
-	if t.device, err = openDevice(machine.Device, machine.Threads); err != nil {
+	if t.device, err = machine.openDevice(ctx); err != nil {
 		return result, err
 	}
 	defer t.device.Close()

@@ -22,9 +22,11 @@ type Precision string
 const (
 	Int8    Precision = "int8"
 	Float32 Precision = "float32"
+	// BFloat16 is for a GPU only.
+	BFloat16 Precision = "bfloat16"
 )
 
-var packedTypes = map[Precision]graph.Type{Int8: graph.PackedInt8, Float32: graph.PackedFloat32}
+var packedTypes = map[Precision]graph.Type{Int8: graph.PackedInt8, Float32: graph.PackedFloat32, BFloat16: graph.PackedBFloat16}
 
 // Loaded is a model that is ready for inference.
 type Loaded struct {
@@ -59,7 +61,7 @@ func (c *Checkpoint) CacheDir() (string, error) {
 func (c *Checkpoint) Load(device graph.Device, precision Precision, cacheDir string) (*Loaded, error) {
 	packedType, ok := packedTypes[precision]
 	if !ok {
-		return nil, fmt.Errorf("the precision %q is neither %s nor %s", precision, Int8, Float32)
+		return nil, fmt.Errorf("the precision %q is not %s, %s or %s", precision, Int8, BFloat16, Float32)
 	}
 	model, err := NewTransformer(c.Config)
 	if err != nil {
@@ -80,7 +82,7 @@ func (c *Checkpoint) Load(device graph.Device, precision Precision, cacheDir str
 	return c.mapPacked(model, device, path)
 }
 
-func (w *Weight) packed() bool { return w.Type == graph.PackedInt8 || w.Type == graph.PackedFloat32 }
+func (w *Weight) packed() bool { return w.Type.Packed() }
 
 // storedBytes is the size of a weight in a packed file, where each starts on a cache line.
 func (w *Weight) storedBytes(device graph.Device) int {

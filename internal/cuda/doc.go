@@ -12,3 +12,7 @@ import "errors"
 
 // ErrNotBuilt is what a program without the back end answers.
 var ErrNotBuilt = errors.New("this build of docmt has no CUDA back end; `make cuda` builds one that has")
+
+// Lanes is how many devices should take turns on a GPU in inference, so that it works on one
+// batch while the host prepares others.
+const Lanes = 4

@@ -16,6 +16,9 @@ const (
 	BFloat16
 )
 
+// Packed reports whether the layout is the device's own.
+func (t Type) Packed() bool { return t == PackedFloat32 || t == PackedInt8 || t == PackedBFloat16 }
+
 // elementBytes is the size of an element of Float32 or Int32.
 const elementBytes = 4
 

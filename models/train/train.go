@@ -3,6 +3,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -181,7 +182,7 @@ func (t *trainer) step() error {
 		sums.add(one)
 	}
 	norm, err := t.optimizer.gradientNorm()
-	if err != nil {
+	if err := cmp.Or(err, graph.Finish(t.Device)); err != nil {
 		return err
 	}
 	if !finite(sums.loss + norm) {
@@ -189,7 +190,7 @@ func (t *trainer) step() error {
 	}
 	norm /= sums.weight
 	rate := t.Optimizer.rate(step, t.done(t.Progress))
-	if err := t.optimizer.update(step, rate, t.Optimizer.clipping(norm)/sums.weight); err != nil {
+	if err := cmp.Or(t.optimizer.update(step, rate, t.Optimizer.clipping(norm)/sums.weight), graph.Finish(t.Device)); err != nil {
 		return err
 	}
 	seconds := time.Since(started).Seconds()

@@ -30,7 +30,7 @@ func checkWeights(f *fixture, headSize int, causal bool) {
 	attended := op.Apply(f.constant(queries), f.constant(keyValues), f.layout(attentionSegments), f.constant(bias))
 	weights := attentionWeights(op, queries, keyValues, attentionSegments, bias)
 	f.near(generate(len(links)/2, op.Heads, func(i, head int) float64 { return weights[links[2*i]][head][links[2*i+1]] }),
-		f.evaluate(graph.WeightsOf(attended, f.ints(2, links...))), tolerance)
+		f.evaluate(graph.WeightsOf(attended, f.ints(2, links...))), f.ofValue)
 }
 
 // checkAlignmentLoss takes the gradient of the guide together with that of a loss on the attention's result.

@@ -29,7 +29,10 @@ func Run(t *testing.T, device graph.Device) {
 	addLossChecks(checks)
 	for name, check := range checks {
 		t.Run(name, func(t *testing.T) {
-			check(&fixture{T: t, device: device, graph: graph.New(), random: rand.New(rand.NewPCG(1, 2)), trainable: map[*graph.Param]matrix{}})
+			check(&fixture{
+				T: t, device: device, tolerance: tolerances[graph.Storage(device)],
+				graph: graph.New(), random: rand.New(rand.NewPCG(1, 2)), trainable: map[*graph.Param]matrix{},
+			})
 		})
 	}
 }
@@ -46,7 +49,7 @@ func addLinearChecks(checks map[string]func(*fixture)) {
 				bias, residual = f.normal(1, size[2], 1), f.normal(size[0], size[2], 1)
 			}
 			reference := func() matrix { return linear(op, x, weight, bias, residual) }
-			for as, share := range map[graph.Type]float64{graph.PackedFloat32: tolerance, graph.PackedInt8: 0.03} {
+			for as, share := range f.packedTypes(0.03) {
 				packed := f.graph.Param(f.frozen(weight, as))
 				f.near(reference(), f.evaluate(op.Apply(f.constant(x), packed, f.constant(bias), f.constant(residual))), share)
 			}
@@ -58,6 +61,7 @@ func addLinearChecks(checks map[string]func(*fixture)) {
 	}
 	for activation := range activations {
 		checks["activation "+string(activation)] = linearCheck(graph.Linear{Activation: activation}, [3]int{7, 520, 77}, true)
+		checks["aligned activation "+string(activation)] = linearCheck(graph.Linear{Activation: activation}, [3]int{9, 40, 48}, true)
 	}
 }
 
@@ -82,48 +86,72 @@ func checkInt8Extremes(f *fixture) {
 
 func addNormChecks(checks map[string]func(*fixture)) {
 	for _, op := range []graph.Norm{{Epsilon: 1e-5}, {RMS: true, Epsilon: 0.1}} {
-		checks[fmt.Sprintf("norm %+v", op)] = func(f *fixture) {
-			x, gain := f.normal(37, 45, 2), f.normal(1, 45, 1)
-			var bias matrix
-			if !op.RMS {
-				bias = f.normal(1, 45, 1)
-			}
-			f.check(op.Apply(f.value(x), f.weight(gain), f.weight(bias)), func() matrix { return norm(op, x, gain, bias) })
-		}
+		checks[fmt.Sprintf("norm %+v", op)] = func(f *fixture) { checkNorm(f, op, 137, 45) }
+		checks[fmt.Sprintf("wide norm %+v", op)] = func(f *fixture) { checkNorm(f, op, 3, 264) }
 	}
+}
+
+func checkNorm(f *fixture, op graph.Norm, rows, width int) {
+	x, gain := f.normal(rows, width, 2), f.normal(1, width, 1)
+	var bias matrix
+	if !op.RMS {
+		bias = f.normal(1, width, 1)
+	}
+	f.check(op.Apply(f.value(x), f.weight(gain), f.weight(bias)), func() matrix { return norm(op, x, gain, bias) })
 }
 
 // Two of attentionSegments share keys, one has a single query, and one reaches past the distance bias.
 var attentionSegments = []segment{{3, []int32{4, 0, 2}}, {1, []int32{4, 0, 7, 9, 1}}, {0, []int32{3}}, {6, rowNumbers(11)}}
 
+// longSegments cross the edges of a GPU's tiles: a whole sentence, the end of one, a single step,
+// and a run of exactly one tile. They need more than one of its blocks.
+var longSegments = []segment{
+	{35, rowNumbers(35)}, {18, rowNumbers(50)[9:]}, {1, rowNumbers(50)[30:]}, {16, rowNumbers(50)[20:36]}, {2, []int32{49, 3}},
+}
+
 func addAttentionChecks(checks map[string]func(*fixture)) {
-	for _, headSize := range []int{5, 16, 64, 112} {
-		for _, causal := range []bool{false, true} {
+	for _, causal := range []bool{false, true} {
+		for _, headSize := range []int{5, 16, 64, 112} {
 			checks[fmt.Sprintf("attention size %d causal %t", headSize, causal)] = func(f *fixture) {
-				op := graph.Attention{Heads: 3, Scale: 0.2, Causal: causal}
-				queries, keyValues := f.normal(10, 3*headSize, 1), f.normal(11, 6*headSize, 1)
-				var bias matrix
-				if headSize != 16 {
-					bias = f.normal(7, op.Heads, 1)
-				}
-				f.check(op.Apply(f.value(queries), f.value(keyValues), f.layout(attentionSegments), f.value(bias)),
-					func() matrix { return attention(op, queries, keyValues, attentionSegments, bias) })
+				checkAttention(f, graph.Attention{Heads: 3, Scale: 0.2, Causal: causal}, headSize, attentionSegments, headSize != 16)
+			}
+		}
+		for _, headSize := range []int{32, 64} {
+			checks[fmt.Sprintf("long attention size %d causal %t", headSize, causal)] = func(f *fixture) {
+				checkAttention(f, graph.Attention{Heads: 2, Scale: 0.2, Causal: causal}, headSize, longSegments, causal == (headSize == 32))
 			}
 		}
 	}
 }
 
+func checkAttention(f *fixture, op graph.Attention, headSize int, segments []segment, biased bool) {
+	var queryRows, keyRows int
+	for _, s := range segments {
+		queryRows, keyRows = queryRows+s.queries, max(keyRows, int(slices.Max(s.keys))+1)
+	}
+	queries, keyValues := f.normal(queryRows, op.Heads*headSize, 1), f.normal(keyRows, 2*op.Heads*headSize, 1)
+	var bias matrix
+	if biased {
+		bias = f.normal(7, op.Heads, 1)
+	}
+	f.check(op.Apply(f.value(queries), f.value(keyValues), f.layout(segments), f.value(bias)),
+		func() matrix { return attention(op, queries, keyValues, segments, bias) })
+}
+
 func addLossChecks(checks map[string]func(*fixture)) {
 	for _, op := range []graph.CrossEntropy{{Masked: graph.NoToken}, {Smoothing: 0.1, Masked: 69}} {
-		checks[fmt.Sprintf("cross-entropy %+v", op)] = func(f *fixture) {
-			x, weight, bias := f.normal(400, 10, 1), f.normal(70, 10, 1), f.normal(1, 70, 1)
-			targets, weights := f.labels(len(x), 69)
-			f.checkLoss(op.Apply(f.value(x), f.weight(weight), f.weight(bias), f.ints(1, targets...), f.floats(1, weights...)),
-				func() float64 {
-					return crossEntropy(op, linear(graph.Linear{}, x, weight, bias, nil), targets, weights)
-				})
-		}
+		checks[fmt.Sprintf("cross-entropy %+v", op)] = func(f *fixture) { checkCrossEntropy(f, op, 400, 10, 70) }
+		checks[fmt.Sprintf("wide cross-entropy %+v", op)] = func(f *fixture) { checkCrossEntropy(f, op, 3, 8, 2104) }
 	}
+}
+
+func checkCrossEntropy(f *fixture, op graph.CrossEntropy, rows, width, vocabulary int) {
+	x, weight, bias := f.normal(rows, width, 1), f.normal(vocabulary, width, 1), f.normal(1, vocabulary, 1)
+	targets, weights := f.labels(len(x), 69)
+	f.checkLoss(op.Apply(f.value(x), f.weight(weight), f.weight(bias), f.ints(1, targets...), f.floats(1, weights...)),
+		func() float64 {
+			return crossEntropy(op, linear(graph.Linear{}, x, weight, bias, nil), targets, weights)
+		})
 }
 
 // checkFrozenRows uses one table for input and output, with only its last rows learning.
@@ -172,7 +200,7 @@ func checkEmbed(f *fixture) {
 	reference := func() matrix {
 		return addend.mapped(func(i, j int) float64 { return 1.5*table[ids[i]][j] + addend[i][j] })
 	}
-	for as, share := range map[graph.Type]float64{graph.PackedFloat32: tolerance, graph.PackedInt8: 0.01} {
+	for as, share := range f.packedTypes(0.01) {
 		f.near(reference(), f.evaluate(op.Apply(f.graph.Param(f.frozen(table, as)), f.ints(1, ids...), f.constant(addend))), share)
 	}
 	f.check(op.Apply(f.weight(table), f.ints(1, ids...), f.value(addend)), reference)
@@ -199,34 +227,35 @@ func checkLogProb(f *fixture) {
 	choices := []int32{0, 5, 0, 69, 125, 0, 126, 1, 299, 7}
 	logits := linear(graph.Linear{}, x, weight, bias, nil)
 	f.near(generate(len(choices)/2, 1, func(i, _ int) float64 { return logSoftmax(logits[choices[2*i]], op.Masked)[choices[2*i+1]] }),
-		f.evaluate(op.Apply(f.constant(x), f.constant(weight), f.constant(bias), f.ints(2, choices...))), tolerance)
+		f.evaluate(op.Apply(f.constant(x), f.constant(weight), f.constant(bias), f.ints(2, choices...))), f.ofValue)
 }
 
 func checkPick(f *fixture) {
-	logits := f.normal(3, 1003, 3)
-	logits[0][9], logits[1][1002], logits[2][5] = 50, 20, 20
+	logits := f.normal(3, 2003, 3)
+	logits[0][9], logits[1][2002], logits[2][5] = 50, 20, 20
+	logits[0][1700], logits[0][36], logits[0][1060] = 19, 19, 19 // a tie goes to the lower token
 	op := graph.Pick{Count: 4, Masked: 9}
-	tokens, logProbs := op.Apply(f.floats(1003, logits.float32s()...), f.ints(2, 2, 5, 2, 6), f.floats(1, float32(math.Inf(-1)), 30), f.floats(4))
+	tokens, logProbs := op.Apply(f.floats(2003, logits.float32s()...), f.ints(2, 2, 5, 2, 6), f.floats(1, float32(math.Inf(-1)), 30), f.floats(4))
 	program := f.run(tokens, logProbs)
 	logits[2][5], logits[2][6] = math.Inf(-1), logits[2][6]+30
 
 	var wantTokens []int32
 	want := generate(len(logits), op.Count, func(i, rank int) float64 {
 		row, order := logSoftmax(logits[i], op.Masked), rowNumbers(len(logits[i]))
-		slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(row[b], row[a]) })
+		slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(row[b], row[a]) })
 		wantTokens = append(wantTokens, order[rank])
 		return row[order[rank]]
 	})
 	require.Equal(f, wantTokens, graph.Read[int32](program, tokens, nil))
-	f.near(want, graph.Read[float32](program, logProbs, nil), tolerance)
+	f.near(want, graph.Read[float32](program, logProbs, nil), tolerances[graph.Float32].ofValue)
 }
 
 // checkSample draws with evenly spread numbers, so each token's count must match its probability.
 func checkSample(f *fixture) {
 	const draws = 2000
-	logits, op := f.normal(1, 700, 1.5), graph.Pick{Count: draws, Temperature: 0.5, Masked: 0}
+	logits, op := f.normal(1, 1100, 1.5), graph.Pick{Count: draws, Temperature: 0.5, Masked: 0}
 	numbers := generate(1, draws, func(_, j int) float64 { return float64(j) / draws })
-	tokens, logProbs := op.Apply(f.floats(700, logits.float32s()...), f.ints(2), f.floats(1), f.floats(draws, numbers.float32s()...))
+	tokens, logProbs := op.Apply(f.floats(1100, logits.float32s()...), f.ints(2), f.floats(1), f.floats(draws, numbers.float32s()...))
 	program := f.run(tokens, logProbs)
 
 	drawn, counts := graph.Read[int32](program, tokens, nil), map[int]float64{}
@@ -238,5 +267,5 @@ func checkSample(f *fixture) {
 		require.InDelta(f, draws*math.Exp(logProb), counts[token], 2)
 	}
 	plain := logSoftmax(logits[0], op.Masked)
-	f.near(numbers.mapped(func(_, j int) float64 { return plain[drawn[j]] }), graph.Read[float32](program, logProbs, nil), tolerance)
+	f.near(numbers.mapped(func(_, j int) float64 { return plain[drawn[j]] }), graph.Read[float32](program, logProbs, nil), tolerances[graph.Float32].ofValue)
 }

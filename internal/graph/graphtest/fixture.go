@@ -14,6 +14,7 @@ import (
 // fixture is the set-up of one check: a graph on a device, and random values to put in it.
 type fixture struct {
 	*testing.T
+	tolerance
 	device graph.Device
 	graph  *graph.Graph
 	random *rand.Rand
@@ -21,8 +22,15 @@ type fixture struct {
 	trainable map[*graph.Param]matrix
 }
 
+// normal returns numbers that the device stores exactly.
 func (f *fixture) normal(rows, width int, deviation float64) matrix {
-	return generate(rows, width, func(int, int) float64 { return float64(float32(f.random.NormFloat64() * deviation)) })
+	return generate(rows, width, func(int, int) float64 {
+		bits := math.Float32bits(float32(f.random.NormFloat64() * deviation))
+		if graph.Storage(f.device) == graph.BFloat16 {
+			bits &^= 0xffff
+		}
+		return float64(math.Float32frombits(bits))
+	})
 }
 
 func (f *fixture) buffer(data []byte) graph.Buffer {
@@ -106,8 +114,21 @@ func (f *fixture) evaluate(result *graph.Node) []float32 {
 	return graph.Read[float32](f.run(result), result, nil)
 }
 
-// tolerance is for float32, as a share of the largest value expected.
-const tolerance = 2e-5
+// tolerance is how far a result may be out, as a share of the largest value expected, and how far
+// a gradient may be, as a share of its norm.
+type tolerance struct{ ofValue, ofGradient float64 }
+
+// tolerances are by the type in which a device keeps its values.
+var tolerances = map[graph.Type]tolerance{graph.Float32: {2e-5, 2e-4}, graph.BFloat16: {0.012, 0.04}}
+
+// packedTypes returns the device's types for weights, each with its tolerance for values.
+func (f *fixture) packedTypes(ofInt8 float64) map[graph.Type]float64 {
+	types := map[graph.Type]float64{graph.PackedFloat32: f.ofValue, graph.PackedInt8: ofInt8}
+	if _, ok := f.device.(graph.Accelerator); ok {
+		types[graph.PackedBFloat16] = tolerances[graph.BFloat16].ofValue
+	}
+	return types
+}
 
 func (f *fixture) near(want matrix, got []float32, share float64) {
 	f.Helper()
@@ -125,7 +146,7 @@ func (f *fixture) near(want matrix, got []float32, share float64) {
 func (f *fixture) check(result *graph.Node, reference func() matrix) {
 	f.Helper()
 	want := reference()
-	f.near(want, f.evaluate(result), tolerance)
+	f.near(want, f.evaluate(result), f.ofValue)
 
 	const vocabulary = 5
 	op, projection := graph.CrossEntropy{Masked: graph.NoToken}, f.normal(vocabulary, result.Width(), 1/math.Sqrt(float64(result.Width())))
@@ -159,7 +180,7 @@ func (f *fixture) checkLosses(reference func() float64, losses ...*graph.Node) {
 	for _, loss := range losses {
 		total += graph.Read[float32](program, loss, nil)[0]
 	}
-	f.near(matrix{{reference()}}, []float32{total}, tolerance)
+	f.near(matrix{{reference()}}, []float32{total}, f.ofValue)
 
 	for p, whole := range f.trainable {
 		m, random := whole[p.FrozenRows:], rand.New(rand.NewPCG(uint64(p.Rows), uint64(p.Width)))
@@ -171,7 +192,7 @@ func (f *fixture) checkLosses(reference func() float64, losses ...*graph.Node) {
 			along, squares = along+d*float64(gradient[i])/2, squares+float64(gradient[i]*gradient[i])/4
 		}
 		require.Positive(f, squares)
-		require.InDelta(f, slope(m, direction, reference), along, 10*tolerance*math.Sqrt(squares), "gradient of a %dx%d weight", p.Rows, p.Width)
+		require.InDelta(f, slope(m, direction, reference), along, f.ofGradient*math.Sqrt(squares), "gradient of a %dx%d weight", p.Rows, p.Width)
 	}
 }
 
