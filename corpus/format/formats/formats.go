@@ -9,6 +9,11 @@ import (
 
 	"docmt/corpus"
 	"docmt/corpus/format"
+	"docmt/corpus/format/docx"
+	"docmt/corpus/format/markup"
+	"docmt/corpus/format/po"
+	"docmt/corpus/format/subtitle"
+	"docmt/corpus/format/xliff"
 )
 
 // Kind is a format that has a name.
@@ -22,19 +27,22 @@ type Kind struct {
 var kinds = []Kind{
 	{Name: "text", Extensions: []string{".txt", ".text"}, Read: format.Text},
 	{Name: "lines", Read: format.Lines},
+	{Name: "markdown", Extensions: []string{".md", ".markdown"}, Read: markup.Markdown},
+	{Name: "html", Extensions: []string{".html", ".htm", ".xhtml"}, Read: markup.HTML},
+	{Name: "srt", Extensions: []string{".srt"}, Read: subtitle.SRT},
+	{Name: "vtt", Extensions: []string{".vtt"}, Read: subtitle.WebVTT},
+	{Name: "docx", Extensions: []string{".docx"}, Read: docx.Read},
+	{Name: "po", Extensions: []string{".po", ".pot"}, Read: po.Read},
+	{Name: "xliff", Extensions: []string{".xlf", ".xliff"}, Read: xliff.Read},
 }
 
 // unsupported lists the formats whose markup would be damaged if it were translated as text.
 var unsupported = []Kind{
-	{Name: "Markdown", Extensions: []string{".md", ".markdown"}},
-	{Name: "HTML", Extensions: []string{".html", ".htm", ".xhtml"}},
-	{Name: "subtitle", Extensions: []string{".srt", ".vtt", ".ass", ".ssa"}},
-	{Name: "gettext", Extensions: []string{".po", ".pot"}},
-	{Name: "XLIFF", Extensions: []string{".xlf", ".xliff"}},
+	{Name: "subtitle", Extensions: []string{".ass", ".ssa"}},
 	{Name: "XML", Extensions: []string{".xml", ".sgm", ".tmx"}},
 	{Name: "data", Extensions: []string{".json", ".jsonl", ".yaml", ".yml", ".csv", ".tsv"}},
 	{Name: "typesetting", Extensions: []string{".tex", ".rst", ".rtf"}},
-	{Name: "office", Extensions: []string{".docx", ".doc", ".odt", ".pptx", ".xlsx"}},
+	{Name: "office", Extensions: []string{".doc", ".odt", ".pptx", ".xlsx"}},
 	{Name: "PDF", Extensions: []string{".pdf"}},
 	{Name: "EPUB", Extensions: []string{".epub"}},
 }
