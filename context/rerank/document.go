@@ -42,6 +42,7 @@ type sentence struct {
 type candidate struct {
 	system.Hypothesis
 	Features
+	words      []word.Word
 	renderings []names.Rendering
 	marks      []address.Mark
 	// opening, if set, is the start of the text that the base should write on from.

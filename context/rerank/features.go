@@ -26,13 +26,13 @@ func (s *System) newCandidate(current *sentence, h system.Hypothesis) *candidate
 	}
 	c := &candidate{
 		Hypothesis: h,
+		words:      word.Split(h.Text),
 		renderings: names.Find(current.source, h.Text),
 		marks:      s.grammar.MarksIn(h.Text, s.config.From, current.source),
 	}
-	words := word.Split(h.Text)
-	c.Length = float64(len(words))
-	c.Names = -float64(s.strayNames(current, c, words))
-	c.Cache = repetition(words, current.cache())
+	c.Length = float64(len(c.words))
+	c.Names = -float64(s.strayNames(current, c))
+	c.Cache = repetition(c.words, current.cache())
 	if current.missedForm(c) != address.None {
 		c.Address = -1
 	}
@@ -53,7 +53,7 @@ func (s *sentence) missedForm(c *candidate) address.Form {
 }
 
 // strayNames counts the known names that a candidate spells anew, or leaves out.
-func (s *System) strayNames(current *sentence, c *candidate, words []word.Word) int {
+func (s *System) strayNames(current *sentence, c *candidate) int {
 	count := 0
 	for i, name := range current.names {
 		known := current.view.spellings[i]
@@ -62,7 +62,7 @@ func (s *System) strayNames(current *sentence, c *candidate, words []word.Word) 
 		}
 		at := slices.IndexFunc(c.renderings, func(r names.Rendering) bool { return r.Name == name })
 		if at >= 0 && s.strays(c.renderings[at], known) ||
-			at < 0 && !slices.ContainsFunc(words, func(w word.Word) bool { return names.Same(s.config.To, w.Text, known) }) {
+			at < 0 && !slices.ContainsFunc(c.words, func(w word.Word) bool { return names.Same(s.config.To, w.Text, known) }) {
 			count++
 		}
 	}

@@ -3,6 +3,7 @@ package rerank
 import (
 	"context"
 	"slices"
+	"unicode/utf8"
 
 	"docmt/context/system"
 )
@@ -22,6 +23,22 @@ func (s *System) lmReach() int {
 	return s.config.LM.TargetReach()
 }
 
+// contextLetters bounds the translations that the model reads, beyond the last one. Reading them
+// is most of its work, and what lies further back seldom decides anything.
+const contextLetters = 160
+
+// reads returns the part of a context that the model is given.
+func (l *lmScores) reads(before []system.Pair) []system.Pair {
+	before = last(before, l.model.TargetReach())
+	letters := 0
+	for i, pair := range slices.Backward(before) {
+		if letters += utf8.RuneCountInString(pair.Target); letters > contextLetters && i < len(before)-1 {
+			return before[i+1:]
+		}
+	}
+	return before
+}
+
 // covers reports whether there is a model that can score all the candidates.
 func (l *lmScores) covers(candidates []*candidate) bool {
 	return l.model != nil && !slices.ContainsFunc(candidates, func(c *candidate) bool { return !l.model.Fits(system.Pair{Target: c.Text}) })
@@ -29,7 +46,7 @@ func (l *lmScores) covers(candidates []*candidate) bool {
 
 // order adds to the next fetch what rate will need, and reports whether rate must wait for it.
 func (l *lmScores) order(before []system.Pair, candidates []*candidate) (wait bool) {
-	for _, context := range [][]system.Pair{nil, last(before, l.model.TargetReach())} {
+	for _, context := range [][]system.Pair{nil, l.reads(before)} {
 		item, after := system.Item{Context: context}, lastTargets(context, len(context))
 		for _, c := range candidates {
 			tokens, asked := l.known[[2]string{after, c.Text}]
@@ -64,7 +81,8 @@ func (l *lmScores) fetch(ctx context.Context) error {
 
 // rate returns a candidate's features after a context, from scores that have been fetched.
 func (l *lmScores) rate(before []system.Pair, c *candidate) Features {
-	inContext, alone := l.known[[2]string{lastTargets(before, l.model.TargetReach()), c.Text}], l.known[[2]string{"", c.Text}]
+	context := l.reads(before)
+	inContext, alone := l.known[[2]string{lastTargets(context, len(context)), c.Text}], l.known[[2]string{"", c.Text}]
 	f := c.Features
 	f.LM, f.PMI = 0, make([]float32, len(inContext))
 	for i, logProb := range inContext {

@@ -110,7 +110,7 @@ func TestTheDocumentBeamLooksAhead(t *testing.T) {
 	passage := system.Passage{Source: []string{"Hello.", "A lamp.", "It is red."}}
 	lm := triggers{"Hallo Licht": 0.4, "Licht Es": 2}
 	for beam, want := range map[int]string{1: "Eine Lampe .", 2: "Ein Licht ."} {
-		s := newSystem(german(), Config{To: "de", LM: lm, Weights: Weights{PMI: 1}, DocumentBeam: beam})
+		s := newSystem(german(), Config{To: "de", LM: lm, Weights: Weights{PMI: 1}, NBest: 4, DocumentBeam: beam})
 		assert.Equal(t, want, translate(t, s, passage)[1])
 	}
 }

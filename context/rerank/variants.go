@@ -28,6 +28,7 @@ func (c *call) propose(ctx context.Context, sentences []*sentence) error {
 	}
 	for _, s := range sentences {
 		c.respellNames(s)
+		c.shortlist(s)
 		c.swapPronouns(s)
 	}
 	open := filter(sentences, func(s *sentence) bool { return len(s.candidates) > 1 })

@@ -35,7 +35,7 @@ func (c *call) swapPronouns(s *sentence) {
 		return
 	}
 	best := slices.MaxFunc(s.candidates, func(a, b *candidate) int { return cmp.Compare(a.Names+a.Address, b.Names+b.Address) })
-	words, tried := word.Split(best.Text), 0
+	words, tried := best.words[:min(len(best.words), leadingWords)], 0
 	for i, w := range words {
 		others := otherGenders(c.config.To, words[:i+1])
 		if len(others) == 0 || w.Capitalised() && !w.Opens() {
