@@ -23,7 +23,7 @@ const (
 func (c chunk) documents(options Options) []corpus.Document {
 	for _, lines := range [][]string{c.Source, c.Target} {
 		for i, line := range lines {
-			lines[i] = norm.NFC.String(line)
+			lines[i] = compose(line)
 		}
 	}
 	document := c.Document
@@ -48,6 +48,20 @@ func (c chunk) documents(options Options) []corpus.Document {
 		}
 	}
 	return singles
+}
+
+// compose returns text in NFC. It spares the library, which would take a third of the time of
+// reading Russian, the lines that have only characters that never compose or change.
+func compose(text string) string {
+	for i := range len(text) {
+		switch b := text[i]; {
+		case b < 0xcc, b == 0xd0, b == 0xd1: // Latin, Cyrillic, or inside a character
+		case b == 0xe2 && i+2 < len(text) && text[i+1] == 0x80 && text[i+2] >= 0x90: // dashes and quotation marks
+		default:
+			return norm.NFC.String(text)
+		}
+	}
+	return text
 }
 
 // appendPairs cuts a line and its translation where both agree: they must have equally many
