@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/gonum/floats"
 
 	"docmt/eval/internal/parallel"
@@ -72,7 +73,7 @@ func preparer(outputs []metrics.Output, weights Weights) (func(segment int) prop
 	texts := func(segment int) []string {
 		all := make([]string, len(outputs))
 		for s, output := range outputs {
-			all[s] = strings.TrimSpace(output.Segments[segment])
+			all[s] = normalize(output.Segments[segment])
 		}
 		return all
 	}
@@ -82,6 +83,9 @@ func preparer(outputs []metrics.Output, weights Weights) (func(segment int) prop
 	model := languageModel(outputs)
 	return func(segment int) proposer { return newLattice(texts(segment), model).propose }, nil
 }
+
+// normalize composes accents, so that words which look alike get the same votes.
+func normalize(text string) string { return norm.NFC.String(strings.TrimSpace(text)) }
 
 func check(outputs []metrics.Output, weights Weights) error {
 	if len(outputs) < 2 || len(outputs) > MaxSystems {

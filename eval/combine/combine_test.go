@@ -44,6 +44,7 @@ func TestNetworkVotes(t *testing.T) {
 			"Pourquoi ne pars-tu pas avec nous ce soir\u00a0?", "Pourquoi ne viens-tu pas chez nous ce soir\u00a0?", "Pourquoi ne viens-tu pas avec nous ce matin\u00a0?",
 		},
 		"我们今天下午去北京看朋友。": {"他们今天下午去北京看朋友。", "我们今天上午去北京看朋友。", "我们今天下午去南京看朋友。"},
+		"Schön.":     {"Gut.", "Scho\u0308n.", "Schön."},
 		"Only  one.": {"", "Only  one.", " "},
 		"":           {"", " "},
 	} {

@@ -20,7 +20,8 @@ const none id = 0
 type systemSet uint64
 
 func (set systemSet) each(yield func(system int) bool) {
-	for ; set != 0 && yield(bits.TrailingZeros64(uint64(set))); set &= set - 1 {
+	for set != 0 && yield(bits.TrailingZeros64(uint64(set))) {
+		set &= set - 1
 	}
 }
 
@@ -181,7 +182,7 @@ func languageModel(outputs []metrics.Output) *ngram.Model {
 	for _, output := range outputs {
 		for _, text := range output.Segments {
 			words = words[:0]
-			for _, t := range tokenize(text) {
+			for _, t := range tokenize(normalize(text)) {
 				words = append(words, t.word())
 			}
 			counter.Add(words)
