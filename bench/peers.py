@@ -59,6 +59,7 @@ class Run:
     seconds: float
     peak_mib: float
     stdout: str
+    cpu_seconds: float
 
 
 def timed(
@@ -78,4 +79,4 @@ def timed(
         output.seek(0)
         # macOS counts bytes, Linux KiB.
         peak_mib = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        return Run(seconds, peak_mib, output.read().decode())
+        return Run(seconds, peak_mib, output.read().decode(), usage.ru_utime + usage.ru_stime)

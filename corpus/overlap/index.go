@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"docmt/corpus"
 	"docmt/corpus/dataset"
@@ -104,11 +105,11 @@ func slide(window *letters.Text, next letters.Text) {
 			starts = append(starts, start-cut)
 		}
 	}
-	kept := append(window.Letters[:0], window.Letters[cut:]...)
+	window.Letters = slices.Delete(window.Letters, 0, cut)
 	for _, start := range next.Starts {
-		starts = append(starts, len(kept)+start)
+		starts = append(starts, len(window.Letters)+start)
 	}
-	window.Letters, window.Starts = append(kept, next.Letters...), starts
+	window.Letters, window.Starts = append(window.Letters, next.Letters...), starts
 }
 
 func (x *index) scan(text letters.Text, holder *dataset.Corpus) {

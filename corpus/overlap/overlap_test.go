@@ -13,6 +13,7 @@ import (
 	"docmt/corpus/dataset"
 	"docmt/corpus/internal/corpustest"
 	"docmt/corpus/internal/letters"
+	"docmt/internal/testenv"
 )
 
 const (
@@ -104,5 +105,20 @@ func TestCheckHeldOut(t *testing.T) {
 			assert.Contains(t, log.String(), test.warning)
 			assert.Equal(t, test.warning == "", log.Len() == 0)
 		})
+	}
+}
+
+func BenchmarkCheckHeldOut(b *testing.B) {
+	find := func(name string) []*dataset.Corpus {
+		found, err := dataset.Find(b.Context(), []string{testenv.Shared(b, "corpora/"+name)}, dataset.Options{})
+		require.NoError(b, err)
+		return found
+	}
+	var heldOut corpustest.Documents
+	_, err := find("held-out/tatoeba-dev.en-ru.tsv.gz")[0].Read(b.Context(), heldOut.Add)
+	require.NoError(b, err)
+	training := find("parallel/en-ru/fiction-tolstoy.tsv.gz")
+	for b.Loop() {
+		require.NoError(b, CheckHeldOut(b.Context(), heldOut, training))
 	}
 }
