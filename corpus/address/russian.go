@@ -30,6 +30,8 @@ var (
 	russianNonVerbs = word.NewSet(`лишь тишь бишь вишь ишь плешь брешь флешь
 		защите элите орбите плите свите диете визите саммите сайте планете сюжете счете счёте
 		май рай лай гай кай далай пожалуй пускай урожай трамвай сарай попугай поцелуй негодяй лентяй китай николай алтай дунай дубай шанхай уругвай парагвай`)
+	// russianSubjects make a condition or a wish of a command: "будь я", "чёрт возьми", "дай бог".
+	russianSubjects = word.NewSet("я он она они мы то чёрт черт бог боже господи")
 	// russianLeadIns may stand before a command.
 	russianLeadIns = word.NewSet("не ну и а но да просто только лучше тогда теперь пожалуйста")
 	// russianPrepositions take the cases in which nouns end as verbs do: в газете, о визите.
@@ -55,7 +57,7 @@ func isRussianCommand(at place) bool {
 	w := at.word()
 	switch {
 	case russianCommands[w.Lower]:
-		return at.near(1).Lower != "я" && at.near(1).Lower != "он" // "будь я" is a condition
+		return !russianSubjects[at.near(1).Lower] && !russianSubjects[at.near(-1).Lower]
 	case hasSuffix(w.Lower, "йся", "ься"):
 		return !hasSuffix(w.Lower, "ийся", "ейся", "ться", "чься")
 	case !w.OpensClause() && !russianLeadIns[at.near(-1).Lower]:
