@@ -18,3 +18,6 @@
 
 - id: google/flan-t5-base
   pairs: [de-en, fr-en]
+
+- id: builtin/en-ru
+  pairs: [en-ru, ru-en]

@@ -110,7 +110,7 @@ for name; do
 	# shellcheck disable=SC2086 # the flags are several words
 	"$docmt" train "$name.yaml" -o "$name" ${TRAIN_FLAGS:-}
 	rm -rf "$name.int8"
-	"$docmt" models quantize "$name" -o "$name.int8"
+	"$docmt" models quantize "./$name" -o "$name.int8"
 	mkdir -p "$repository/models/builtin/weights/$name"
 	cp "$name.int8"/* "$repository/models/builtin/weights/$name"
 done

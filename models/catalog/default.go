@@ -74,7 +74,11 @@ func refusedReason(pair Pair) string {
 // announce says why the best candidate is not the one in use, if it is not.
 func announce(ctx context.Context, used hub.Snapshot, candidates []string, reason string) Model {
 	if best := candidates[0]; used.ID != best {
-		zerolog.Ctx(ctx).Warn().Msgf("using %s, since %s %s", used.ID, best, reason)
+		caveat := ""
+		if isBuiltIn(used.ID) {
+			caveat = ", a very small model that makes many mistakes"
+		}
+		zerolog.Ctx(ctx).Warn().Msgf("using %s%s, since %s %s", used.ID, caveat, best, reason)
 	}
 	return fromSnapshot(used)
 }
