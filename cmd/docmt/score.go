@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -11,10 +10,7 @@ import (
 	"docmt/corpus/format"
 )
 
-type scoreFlags struct {
-	lineFlags
-	system *systemFlags
-}
+type scoreFlags struct{ linePairFlags }
 
 func newScoreCommand() *cobra.Command {
 	f := &scoreFlags{}
@@ -28,40 +24,20 @@ document, unless --docs is given. Either file may be - for standard input.`,
 		Args:    cobra.ExactArgs(2),
 		RunE:    f.run,
 	}
-	f.system = addSystemFlags(cmd)
-	f.addLineFlags(cmd)
+	f.addLinePairFlags(cmd)
 	return cmd
 }
 
-func (f *scoreFlags) run(cmd *cobra.Command, paths []string) (err error) {
-	if paths[0] == standardStream && paths[1] == standardStream {
-		return usageError("only one of SOURCE and TARGET can be standard input")
-	}
-	var inputs [2]format.Input
-	for i, path := range paths {
-		bytes, err := openInput(path, cmd.InOrStdin())
-		if err != nil {
+func (f *scoreFlags) run(cmd *cobra.Command, paths []string) error {
+	return f.with(cmd, paths, func(translator *docmt.Translator, source, target format.Input) error {
+		progress := newProgress(cmd, "scoring lines", slices.Contains(paths, standardStream))
+		defer progress.close()
+		out := progress.above(cmd.OutOrStdout())
+		return translator.ScoreLines(cmd.Context(), source, target, func(scores []docmt.LineScore) error {
+			progress.add(len(scores))
+			_, err := out.Write(formatLineScores(scores))
 			return err
-		}
-		defer bytes.Close()
-		inputs[i] = format.Input{Bytes: bytes, Name: inputName(path), Encoding: f.encoding}
-	}
-	if inputs[0].DocumentIDs, err = f.documentIDs(); err != nil {
-		return err
-	}
-	translator, err := f.system.open(cmd.Context(), false)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, translator.Close()) }()
-
-	progress := newProgress(cmd, "scoring lines", slices.Contains(paths, standardStream))
-	defer progress.close()
-	out := progress.above(cmd.OutOrStdout())
-	return translator.ScoreLines(cmd.Context(), inputs[0], inputs[1], func(scores []docmt.LineScore) error {
-		progress.add(len(scores))
-		_, err := out.Write(formatLineScores(scores))
-		return err
+		})
 	})
 }
 

@@ -39,21 +39,29 @@ func (dialectParser) Trigger() []byte { return []byte("[{$:!?") }
 func (dialectParser) Parse(parent ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	const longest = 1000
 	line, at := block.PeekLine()
-	line = line[:min(len(line), longest)]
 	number, _ := block.Position()
-	node, size := &dialectNode{}, 0
-	if m := directive.Find(line); m != nil && parent.Lines().At(number).Start == at.Start {
-		node.token, size = stop, len(m)
-	} else if m := dialectWord.FindSubmatch(line); m != nil {
-		node.token, size = templateKind(string(m[1])), len(m[1])
-	} else if m := dialectMark.FindSubmatch(line); m != nil && (line[0] != ':' || util.IsSpaceRune(block.PrecendingCharacter())) {
-		node.token, size = point, len(m[1])
-	} else {
+	node := readDialect(line[:min(len(line), longest)], parent.Lines().At(number).Start == at.Start, block.PrecendingCharacter())
+	if node.source == "" {
 		return nil
 	}
-	node.source = string(line[:size])
-	block.Advance(size)
+	block.Advance(len(node.source))
 	return node
+}
+
+func readDialect(text []byte, startsLine bool, before rune) *dialectNode {
+	if startsLine && directive.Match(text) {
+		return &dialectNode{token: stop, source: string(directive.Find(text))}
+	}
+	if text[0] == '!' || text[0] == '?' || text[0] == ':' && !util.IsSpaceRune(before) {
+		return &dialectNode{}
+	}
+	if m := dialectWord.FindSubmatch(text); m != nil {
+		return &dialectNode{token: templateKind(string(m[1])), source: string(m[1])}
+	}
+	if m := dialectMark.FindSubmatch(text); m != nil {
+		return &dialectNode{token: point, source: string(m[1])}
+	}
+	return &dialectNode{}
 }
 
 // RegisterFuncs has the nodes rendered, so that a checker sees when new text makes one.

@@ -30,7 +30,8 @@ const narrowestMargin, widestMargin = 40, 100
 func newLayout(source string, n ast.Node, lines []text.Segment) layout {
 	l := layout{reserved: `\`, margin: narrowestMargin}
 	if _, isCell := n.(*gfm.TableCell); isCell || n.Kind() == ast.KindHeading {
-		l.reserved, l.isInline = `\|`, isCell || source[n.Pos()] == '#' && n.Pos() < lines[0].Start
+		before := strings.TrimRight(source[:lines[0].Start], " \t")
+		l.reserved, l.isInline = `\|`, strings.HasSuffix(before, "|") || strings.HasSuffix(before, "#")
 	}
 	for _, line := range lines {
 		raw := strings.TrimSpace(source[line.Start:line.Stop])

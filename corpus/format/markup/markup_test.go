@@ -197,6 +197,7 @@ func TestMarkdownIsWrittenInThePlainestFormThatWorks(t *testing.T) {
 	for source, c := range map[string]struct{ translation, want string }{
 		"a b":                   {"1. *x* <y>", `1\. \*x\* \<y>`},
 		"# a":                   {"1. x #", `# 1. x \#`},
+		"a | b\n-|-":            {"# x", "\\# x | # x\n-|-"},
 		"_one_ two":             {"one字", "*one*字"},
 		"**one** two":           {"eins", "**eins**"},
 		"**a** b _c_":           {"x", "<strong>x</strong><em></em>"},

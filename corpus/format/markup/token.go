@@ -53,7 +53,7 @@ func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.Is
 func (t token) hasLetters() bool { return t.kind == words && hasLetters(t.text) }
 
 // template matches the tags of Liquid, Jinja, Hugo, Mustache and their like.
-const template = `\{\{[^\n]{0,500}?\}\}+|\{%[^\n]{0,500}?%\}`
+const template = `\{\{\{?[^{}\n]*\}\}+|\{%[^{}\n]*%\}`
 
 var (
 	templates = regexp.MustCompile(template)

@@ -79,6 +79,7 @@ func TestSpansFollowTheirWords(t *testing.T) {
 		{"across sentences", "One [two. Three] four.", "Eins zwei.~Drei vier.", "", "Eins [zwei. Drei] vier."},
 		{"no word of its own", "It [is] raining.", "Llueve mucho.", "raining=Llueve It=mucho", "[Llueve] mucho."},
 		{"inside a word", "Drink H[2]O daily.", "Täglich H2O trinken.", "", "Täglich H[2]O trinken."},
+		{"inside a linked word", "Take C[14]H[12] now.", "Nimm C14H12 jetzt.", "C14H12=C14H12", "Nimm C[14]H[12] jetzt."},
 		{"lost ending", "The 19[th] day.", "Der 19. Tag.", "The=Der day=Tag 19th=19", "Der 19[]. Tag."},
 		{"footnote", "A red^ car came.", "Une voiture rouge vint.", "A=Une red=rouge car=voiture came=vint", "Une voiture rouge^ vint."},
 		{"footnote before the stop", "He read the book^.", "Er hat das Buch gelesen.", "book=Buch", "Er hat das Buch gelesen^."},

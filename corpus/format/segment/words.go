@@ -56,23 +56,31 @@ func findWords(text string, placeholders map[string]bool) []word {
 	return found
 }
 
-// cutAtTags cuts the source words that have a tag inside, as H₂O has, and cuts the same words of
-// the translation alike.
+// cutAtTags cuts the source words that have a tag inside, as H₂O has, and cuts and links the
+// same words of the translation alike.
 func cutAtTags(source, target []word, offsets []int) (cutSource, cutTarget []word) {
-	cuts := map[string][]int{}
+	pieces := map[string]corpus.Span{}
 	for _, w := range source {
 		var inside []int
 		first, _ := slices.BinarySearch(offsets, w.Start+1)
 		for ; first < len(offsets) && offsets[first] < w.End; first++ {
 			inside = append(inside, offsets[first]-w.Start)
 		}
-		if inside != nil {
-			cuts[w.text] = inside
+		start := len(cutSource)
+		if cutSource = appendCut(cutSource, w, inside); inside != nil {
+			pieces[w.text] = corpus.Span{Start: start, End: len(cutSource)}
 		}
-		cutSource = appendCut(cutSource, w, inside)
 	}
 	for _, w := range target {
-		cutTarget = appendCut(cutTarget, w, cuts[w.text])
+		same, isCut := pieces[w.text]
+		if !isCut {
+			cutTarget = append(cutTarget, w)
+		}
+		for i, at := same.Start, w.Start; i < same.End; i++ {
+			text := cutSource[i].text
+			cutTarget = append(cutTarget, word{Span: corpus.Span{Start: at, End: at + len(text)}, text: text, source: i, weight: identicalWeight})
+			at += len(text)
+		}
 	}
 	return cutSource, cutTarget
 }
