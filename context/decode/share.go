@@ -14,6 +14,9 @@ import (
 // Ending a round means letting the batch run empty, which is slow.
 const shortestRound = 500 * time.Millisecond
 
+// crowdingJobs is how many running jobs make a call a long one, which short ones need not wait for.
+const crowdingJobs = 8
+
 // searchFunc is the Search method of one lane.
 type searchFunc func(context.Context, search.Queue, search.Options) error
 
@@ -203,6 +206,14 @@ func (r *round) neediest() int {
 		return -1
 	}
 	return best
+}
+
+// Urgent reports that the next job is that of a call which another one crowds out of the batch.
+func (r *round) Urgent() bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	i := r.neediest()
+	return i >= 0 && r.calls[i].running == 0 && slices.ContainsFunc(r.calls, func(c *call) bool { return c.running >= crowdingJobs })
 }
 
 func (r *round) Next() (*search.Job, func([]search.Hypothesis)) {

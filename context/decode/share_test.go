@@ -137,6 +137,20 @@ func TestALongCallKeepsNobodyWaiting(t *testing.T) {
 	}
 }
 
+func TestOnlyACrowdedOutCallIsUrgent(t *testing.T) {
+	for jobs, urgent := range map[int]bool{1: false, 100: true} {
+		synctest.Test(t, func(t *testing.T) {
+			f := newFakeLanes(1)
+			first := f.start(t.Context(), &countingQueue{left: jobs}, 1)
+			assert.False(t, f.round.Urgent())
+			second := f.start(t.Context(), &countingQueue{left: 1}, 1)
+			assert.Equal(t, urgent, f.round.Urgent())
+			require.NoError(t, errors.Join(<-first, <-second))
+			f.wait()
+		})
+	}
+}
+
 func TestAnIdleLaneTakesANewCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f, start := newFakeLanes(2), time.Now()

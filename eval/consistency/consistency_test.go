@@ -145,6 +145,19 @@ func TestRead(t *testing.T) {
 	assert.ErrorIs(t, err, ErrUnequal)
 }
 
+func TestReadPairsCuesThatJoinDifferently(t *testing.T) {
+	const film = "1\n00:00:01,000 --> 00:00:02,000\n%s\n\n2\n00:00:02,000 --> 00:00:03,000\n%s\n"
+	read, err := formats.ByName("srt")
+	require.NoError(t, err)
+	joined, apart := fmt.Sprintf(film, "I came,", "and I saw."), fmt.Sprintf(film, "Ich kam.", "Ich sah.")
+	documents, err := Read(read, input("a", joined), input("b", apart))
+	require.NoError(t, err)
+	assert.Equal(t, []Segment{{"I came, and I saw.", "Ich kam. Ich sah.", 3, 3}}, documents[0].Segments)
+	documents, err = Read(read, input("b", apart), input("a", joined))
+	require.NoError(t, err)
+	assert.Equal(t, Segment{"Ich sah.", "and I saw.", 7, 3}, documents[0].Segments[1])
+}
+
 func TestPrint(t *testing.T) {
 	d := parse("I saw Gerald. | Я видел Джеральда.\x1b[2J", "Gerald waved. | Геральд помахал "+strings.Repeat("ж", 60), "Ask Gerald. | Спросим Джеральда.")
 	d.ID = "story"

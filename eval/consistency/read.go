@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"docmt/corpus/format"
 )
@@ -41,10 +42,42 @@ func Read(read format.Format, source, translation format.Input) ([]Document, err
 		return pairBlocks(sources, translations, nil), nil
 	}
 	sources, translations = withText(sources), withText(translations)
-	if len(sources) != len(translations) {
-		return nil, unequal("paragraphs", source.Name, len(sources), translation.Name, len(translations))
+	// Subtitles join their cues by punctuation, which a translation need not keep.
+	sourceParts, translationParts := splitAtBreaks(sources...), splitAtBreaks(translations...)
+	if len(sourceParts) == len(translationParts) {
+		translations = joinAs(sources, translationParts)
+	} else if len(sources) != len(translations) {
+		return nil, unequal("paragraphs or cues", source.Name, len(sourceParts), translation.Name, len(translationParts))
 	}
 	return pairBlocks(sources, translations, nil), nil
+}
+
+// splitAtBreaks returns the parts of blocks between their Break spans.
+func splitAtBreaks(blocks ...format.Block) []format.Block {
+	var parts []format.Block
+	for _, block := range blocks {
+		start := 0
+		for _, span := range block.Spans {
+			if span.Kind == format.Break {
+				parts, start = append(parts, format.Block{Text: block.Text[start:span.Start], Line: block.Line}), span.Start
+			}
+		}
+		parts = append(parts, format.Block{Text: block.Text[start:], Line: block.Line})
+	}
+	return parts
+}
+
+// joinAs joins parts into a block for each of models, with as many parts as that has.
+func joinAs(models, parts []format.Block) []format.Block {
+	blocks := make([]format.Block, len(models))
+	for i, model := range models {
+		var texts []string
+		for _, part := range parts[:len(splitAtBreaks(model))] {
+			texts = append(texts, strings.TrimSpace(part.Text))
+		}
+		blocks[i], parts = format.Block{Text: strings.Join(texts, " "), Line: parts[0].Line}, parts[len(texts):]
+	}
+	return blocks
 }
 
 func unequal(parts, source string, sources int, translation string, translations int) error {
