@@ -22,7 +22,11 @@ func (s *System) Align(ctx context.Context, pairs []system.Pair) ([][]system.Lin
 	}
 	parts, owners := s.parts(pairs)
 	found := make([][]system.Link, len(parts))
-	size := func(i int) int { return len(parts[i].Source.Tokens) + len(parts[i].Target.Tokens) }
+	size := func(i int) int {
+		const cellsPerToken = 16 // the attention of long pairs takes more memory than their rows
+		source, target := len(parts[i].Source.Tokens), len(parts[i].Target.Tokens)
+		return max(source+target, source*target/cellsPerToken)
+	}
 	err := s.inBatches(ctx, len(parts), size, func(l *lane, from, to int) error {
 		heads, err := s.aligningHeads(l)
 		if err != nil {

@@ -30,6 +30,8 @@ type coveredQueue struct {
 	err    error
 }
 
+func (q *coveredQueue) Urgent() bool { return search.IsUrgent(q.Queue) }
+
 func (q *coveredQueue) Next() (*search.Job, func([]search.Hypothesis)) {
 	if q.err != nil {
 		return nil, nil

@@ -97,7 +97,7 @@ func (s *System) onEveryLane(work func(*lane) error) error {
 	return cmp.Or(errs...)
 }
 
-// batchTokens is the size of a batch of forced passes, sources and targets together.
+// batchTokens is the size of a CPU's batch of forced passes, sources and targets together.
 const batchTokens = 1024
 
 // inBatches cuts items into batches by their sizes in tokens, and shares those among the lanes.
@@ -105,7 +105,7 @@ const batchTokens = 1024
 func (s *System) inBatches(ctx context.Context, items int, size func(item int) int, work func(l *lane, from, to int) error) error {
 	edges, tokens := []int{0}, 0
 	for i := range items {
-		if tokens += size(i); tokens >= batchTokens || i == items-1 {
+		if tokens += size(i); tokens >= batchTokens*s.batchScale || i == items-1 {
 			edges, tokens = append(edges, i+1), 0
 		}
 	}

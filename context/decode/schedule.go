@@ -69,7 +69,7 @@ func newSchedule(s *System, how system.Search, documents []*document, progress f
 		for _, d := range documents {
 			total += len(d.sentences)
 		}
-		strand = max(shortestStrand*s.targetReach, total/(strandsPerLane*s.laneCount))
+		strand = max(shortestStrand*s.targetReach, total/(strandsPerLane*s.laneCount*s.batchScale))
 	}
 	for _, d := range documents {
 		for i := 0; i < len(d.sentences); i += strand {

@@ -40,9 +40,9 @@ type System struct {
 	turn   *turn
 	sharer *sharer
 	lanes  []*lane
-	// laneCount can be read out of turn.
-	laneCount int
-	heads     lazyHeads
+	// laneCount and the devices' batchScale can be read out of turn.
+	laneCount, batchScale int
+	heads                 lazyHeads
 }
 
 var (
@@ -67,6 +67,7 @@ func New(model Model, devices []graph.Device) (*System, error) {
 	}
 	for _, device := range devices {
 		s.lanes = append(s.lanes, newLane(device, members))
+		s.batchScale = graph.BatchScale(device)
 	}
 	s.sharer = newSharer(func(work func(searchFunc) error) error {
 		return s.onEveryLane(func(l *lane) error { return work(s.searchOn(l)) })

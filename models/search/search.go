@@ -80,6 +80,13 @@ type Queue interface {
 	Next() (*Job, func([]Hypothesis))
 }
 
+// IsUrgent reports whether a queue has a method Urgent, and it says that the next job should not
+// wait for room in the batch.
+func IsUrgent(queue Queue) bool {
+	q, ok := queue.(interface{ Urgent() bool })
+	return ok && q.Urgent()
+}
+
 // Stepper is a model that takes part in a search. The searcher numbers the cache slots of the
 // target, so a stepper never reorders anything.
 type Stepper interface {
@@ -102,7 +109,7 @@ type Run struct {
 }
 
 // A batch is refilled as its jobs end. These sizes keep matrix products efficient, and the
-// caches small.
+// caches small. They are a CPU's: see graph.BatchScale.
 const (
 	batchRows = 96
 	// refillRows of room are waited for, so that the encoder gets several sentences at once.
@@ -175,16 +182,17 @@ func (s *Searcher) release(b *beam) {
 	}
 }
 
-func (s *Searcher) refill(queue Queue) error {
-	rows, tokens := 0, 0
+// take moves jobs from the queue into the batch while there is room. Urgent ones may double its size.
+func (s *Searcher) take(queue Queue) (jobs []*Job) {
+	rows, tokens, scale := 0, 0, graph.BatchScale(s.device)
 	for _, b := range s.beams {
 		rows, tokens = rows+len(b.live), tokens+b.job.tokens()
 	}
-	if rows > batchRows-refillRows {
-		return nil
+	limit := min(tokens+admitTokens*scale, batchTokens*scale)
+	if rows > (batchRows-refillRows)*scale {
+		limit = 0
 	}
-	var jobs []*Job
-	for limit := min(tokens+admitTokens, batchTokens); rows < batchRows && tokens < limit; {
+	for rows < batchRows*scale && tokens < limit || rows < 2*batchRows*scale && tokens < 2*batchTokens*scale && IsUrgent(queue) {
 		job, done := queue.Next()
 		if job == nil {
 			break
@@ -192,6 +200,11 @@ func (s *Searcher) refill(queue Queue) error {
 		jobs, s.beams = append(jobs, job), append(s.beams, newBeam(job, done, &s.slots))
 		rows, tokens = rows+s.options.Beam, tokens+job.tokens()
 	}
+	return jobs
+}
+
+func (s *Searcher) refill(queue Queue) error {
+	jobs := s.take(queue)
 	if len(jobs) == 0 {
 		return nil
 	}

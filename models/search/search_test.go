@@ -181,6 +181,34 @@ func TestAnEnsembleOfCopiesIsTheModel(t *testing.T) {
 	assert.Equal(t, newEngine(t, models.Joined, 1).run(t, options, plainJob), newEngine(t, models.Joined, 2).run(t, options, twice))
 }
 
+// urgentList counts the jobs that were taken before any ended.
+type urgentList struct {
+	list
+	urgent bool
+	atOnce int
+}
+
+func (l *urgentList) Urgent() bool { return l.urgent }
+
+func (l *urgentList) Next() (*search.Job, func([]search.Hypothesis)) {
+	if len(l.results) == 0 || l.results[0] == nil {
+		l.atOnce++
+	}
+	return l.list.Next()
+}
+
+func TestUrgentJobsJoinAFullBatch(t *testing.T) {
+	e, job := newEngine(t, models.Joined, 1), plainJob
+	job.MaxLength = 1
+	queues := []*urgentList{{}, {urgent: true}}
+	for _, queue := range queues {
+		queue.jobs = slices.Repeat([]search.Job{job}, 60)
+		require.NoError(t, e.Search(t.Context(), queue, search.Options{Beam: 4}))
+	}
+	assert.Equal(t, 2*queues[0].atOnce, queues[1].atOnce)
+	assert.Equal(t, queues[0].results, queues[1].results)
+}
+
 func TestASearcherWorksAgainAfterCancelling(t *testing.T) {
 	e, options := newEngine(t, models.Joined, 1), search.Options{Beam: 2}
 	want := e.run(t, options, plainJob)
