@@ -1,5 +1,7 @@
 """Measure --glossary on a parallel corpus, with the terms that its own translators used.
 
+python bench/terms.py CORPUS.tsv.gz [--lines N] [--docmt PATH] [flags of docmt translate]
+
 A term is an English noun with the word that most often stands beside it in the translations. The
 sample is the first short lines that have a term on both sides.
 """
@@ -10,6 +12,7 @@ import re
 import subprocess
 import tempfile
 from collections import Counter, defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 from sacrebleu.metrics.chrf import CHRF
@@ -50,7 +53,7 @@ def form_of(term: str, text: str) -> tuple[str, str] | None:
     """Return the first form of term in text, after the word before it."""
     found = ["", *words(text.lower())]
     root = term.lower().rstrip("аеиоыьяй")
-    for before, word in zip(found, found[1:], strict=False):
+    for before, word in pairwise(found):
         if word.startswith(root) and len(word) <= len(root) + 3:
             return before, word
     return None
@@ -95,9 +98,9 @@ def report(name: str, pairs: list[Pair], terms: dict[str, str], output: list[str
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("corpus", type=Path, help="gzipped TSV, English first")
-    parser.add_argument("--lines", type=int, default=150)
+    parser.add_argument("--lines", type=int, default=100)
     parser.add_argument("--docmt", default="docmt")
     args, flags = parser.parse_known_args()
     everything = read_pairs(args.corpus)

@@ -67,11 +67,14 @@ func (e *enforcer) plan(ctx context.Context, sentences []*sentence) ([]*correcti
 	return corrections, nil
 }
 
-// splice starts a correction with the term's dictionary form in place of the wrong words. That loses
-// no text, so it is the last resort. A term that was left out is not spliced in: it would make nonsense.
+// splice starts a correction with the term's dictionary form in place of the wrong words. That is
+// the last resort, unless they are shared. A term that was left out is not spliced in: it would make nonsense.
 func (e *enforcer) splice(s *sentence, at slot) *correction {
 	c := &correction{sentence: s, slot: at, glossary: e.glossary, best: (*s.translation)[0]}
 	c.expected = length(c.best.Text) - length(at.wrong.Of(c.best.Text)) + length(at.target.string)
+	if at.shared {
+		c.expected = length(c.best.Text)
+	}
 	if at.wrong.Start < at.wrong.End {
 		c.best.Text, c.place = replace(c.best.Text, at.wrong, at.target.string)
 	}
@@ -114,7 +117,7 @@ func (c *correction) addsTerm(version string) bool {
 
 // apply makes the best version the sentence's first hypothesis.
 func (c *correction) apply() {
-	if c.tried = append(c.tried, c.use); c.addsTerm(c.best.Text) {
+	if c.tried = append(c.tried, c.use); (c.rewritten || !c.shared) && c.addsTerm(c.best.Text) {
 		c.set(append(system.Translation{c.best}, (*c.translation)[1:]...))
 		c.corrected = true
 	}

@@ -40,6 +40,7 @@ func TestWhatCountsAsATermInATranslation(t *testing.T) {
 		yes, no  []string
 	}{
 		{"de", "Rechner", []string{"Rechnern", "RECHNERS", "Rechnernetzwerk", "Heimrechner"}, []string{"Rechnung", "Computer"}},
+		{"de", "Land", []string{"Länder", "Mittelmeerländer"}, []string{"Landung"}},
 		{"fr", "réseau", []string{"réseaux", "Re\u0301seau"}, []string{"réserve"}},
 		{"ru", "мышь", []string{"мыши", "мышью", "мышами"}, []string{"мышление", "мышка"}},
 		{"ru", "ёлка", []string{"елку"}, []string{"ель"}},

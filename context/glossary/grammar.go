@@ -107,13 +107,16 @@ func (g grammar) standsFor(w, termWord string) bool {
 	return g.isForm(w, termWord)
 }
 
+// withoutUmlauts lets a compound end in a plural, such as "-länder".
+var withoutUmlauts = strings.NewReplacer("ä", "a", "ö", "o", "ü", "u")
+
 // renders reports whether a word of a translation has a term's word: in some form, or as the first
 // or last part of a compound.
 func (g grammar) renders(w, termWord string) bool {
 	if g.isForm(w, termWord) {
 		return true
 	}
-	w, termWord = fold(w), fold(termWord)
+	w, termWord = withoutUmlauts.Replace(fold(w)), withoutUmlauts.Replace(fold(termWord))
 	at := strings.Index(w, termWord)
 	if !g.compounds || length(termWord) <= shortestRoot || at < 0 {
 		return false

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"docmt/context/align"
 	"docmt/context/system"
 )
 
@@ -13,6 +14,8 @@ type slot struct {
 	use
 	// wrong holds what the model wrote instead. If it left the term out, wrong is empty and at the end.
 	wrong system.Range
+	// shared says that wrong may be a compound, which also translates a word beside the term.
+	shared bool
 }
 
 // firstSlot returns the earliest place in a sentence's translation that lacks its term and can get it.
@@ -30,10 +33,18 @@ func (g *Glossary) firstSlot(s *sentence, links []system.Link) (first slot, foun
 		}
 		wrong := t.placeOf(u, links, right)
 		if wrong.Start >= len(s.prefix) && !slices.Contains(s.tried, u) && (!found || wrong.Start < first.wrong.Start) {
-			first, found = slot{u, wrong}, true
+			first, found = slot{u, wrong, g.target.compounds && hasUnlinkedNeighbour(s.pair().Source, u, links)}, true
 		}
 	}
 	return first, found
+}
+
+// hasUnlinkedNeighbour reports whether a long word right beside a use has no translation of its own.
+func hasUnlinkedNeighbour(source string, u use, links []system.Link) bool {
+	return slices.ContainsFunc(align.Words(source), func(w system.Range) bool {
+		beside := w.End+1 == u.Start || u.End+1 == w.Start
+		return beside && length(w.Of(source)) > shortestRoot && !slices.ContainsFunc(links, func(l system.Link) bool { return l.Source == w })
+	})
 }
 
 func linked(links []system.Link, source, target system.Range) bool {

@@ -8,8 +8,12 @@ import (
 	"docmt/context/system"
 )
 
-// choices is the number of hypotheses among which a sound one is looked for.
-const choices = 4
+const (
+	// choices is the number of hypotheses among which a sound one is looked for.
+	choices = 4
+	// longestPrefix, in characters, keeps a forced start well within what models take.
+	longestPrefix = 600
+)
 
 // rewrite has the model write each sentence around its term.
 func (e *enforcer) rewrite(ctx context.Context, corrections []*correction, how system.Search) error {
@@ -57,7 +61,7 @@ type inflection struct {
 func (e *enforcer) inflect(ctx context.Context, corrections []*correction, how system.Search) error {
 	var open []*inflection
 	for _, c := range corrections {
-		if c.place.Start < c.place.End && c.place.Start >= len(c.prefix) {
+		if c.place.Start < c.place.End && c.place.Start >= len(c.prefix) && length(c.best.Text[:c.place.End]) <= longestPrefix {
 			open = append(open, &inflection{correction: c, term: c.dictionaryForm(), written: c.best.Text[:c.place.Start]})
 		}
 	}

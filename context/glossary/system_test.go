@@ -50,7 +50,7 @@ func (s scripted) Translate(_ context.Context, passages []system.Passage, _ syst
 }
 
 var dictionary = map[string]string{
-	"Computer": "computer", "Computers": "computer", "Computern": "computers", "Weg": "trail", "Ziel": "goal", "платы": "card", "сети": "network",
+	"Computer": "computer", "Computers": "computer", "Computern": "computers", "Computernetzwerk": "computer", "Weg": "trail", "Ziel": "goal", "платы": "card", "сети": "network",
 }
 
 // Align links the words of the dictionary, and all others lightly to the first word.
@@ -97,7 +97,10 @@ func TestCorrections(t *testing.T) {
 			map[string]string{"No network card.|Нет сетев": "Нет сетевой платы.", "No network card.|Нет сетевой карт": "Нет сетевой карты."}},
 		"a rewrite that loses text is refused": {"de", "The computer is old and slow.", "Der Computer ist alt und sehr langsam.", "Der Rechner ist alt und sehr langsam.",
 			map[string]string{"The Rechner is old and slow.": "Der Rechner ist alt."}},
-		"several terms": {"de", "A trail to the goal of the computer.", "Ein Weg zum Ziel des Computers ist hier.", "Ein Spur zum Tor des Rechner ist hier.", nil},
+		"a compound keeps its other part": {"de", "The computer network.", "Das Computernetzwerk.", "Das Rechnernetzwerk.",
+			map[string]string{"The computer network.|Das Rechner": "Das Rechner. / Das Rechnernetzwerk."}},
+		"a compound is not spliced": {"de", "The computer network.", "Das Computernetzwerk.", "Das Computernetzwerk.", nil},
+		"several terms":             {"de", "A trail to the goal of the computer.", "Ein Weg zum Ziel des Computers ist hier.", "Ein Spur zum Tor des Rechner ist hier.", nil},
 		"a term that was left out is not put just anywhere": {"de", "Go on, computer.", "Weiter.", "Weiter.", nil},
 		"a placeholder is never replaced":                   {"de", "The computer.", "Der {Computer}.", "Der {Computer}.", nil},
 	} {
