@@ -128,7 +128,7 @@ func breakCost(word string) int {
 		return -14
 	case unicode.Is(unicode.Terminal_Punctuation, last):
 		return -10
-	case utf8.RuneCountInString(word) <= len("the"): // likely an article or a preposition
+	case isShort(word):
 		return 4
 	default:
 		return 0

@@ -21,18 +21,18 @@ type style struct {
 }
 
 func newStyle(cues []*cue, language string) *style {
-	const cuesPerSentence = 10 // at most, in a punctuated file
+	const longestSentence = 500 // bytes, on average, in a punctuated file
 	s := &style{language: language, lowerCase: map[string]int{}}
-	finished := 0
+	size, stops := 0, 0
 	for _, c := range cues {
-		if format.LooksFinished(c.rows[len(c.rows)-1].trimmed()) {
-			finished++
-		}
 		for _, r := range c.rows {
-			s.countWords(strings.Fields(r.String()))
+			words := strings.Fields(r.String())
+			s.countWords(words)
+			size += len(r.String())
+			stops += len(slices.DeleteFunc(words, func(word string) bool { return !format.LooksFinished(word) }))
 		}
 	}
-	s.punctuated = finished*cuesPerSentence >= len(cues)
+	s.punctuated = stops*longestSentence >= size
 	return s
 }
 
@@ -62,14 +62,19 @@ func (s *style) runsOn(before, after string) bool {
 	case !strings.ContainsFunc(before, unicode.IsLower):
 		return !strings.ContainsFunc(after, unicode.IsLower) // or else before is a title on the screen
 	default:
-		return s.punctuated && !s.opensSentence(strings.Fields(after))
+		return s.punctuated && !s.opensSentence(strings.Fields(before), strings.Fields(after))
 	}
 }
 
-// opensSentence reports whether the capital of the first word can have no other reason.
-func (s *style) opensSentence(words []string) bool {
-	return s.lowerCase[bare(words[0])] > 0 && (len(words) == 1 || startsLower(words[1]))
+// opensSentence reports whether the capital that starts after can have no other reason: the word is
+// common, its neighbours are not parts of a name, and no article or preposition leads up to it.
+func (s *style) opensSentence(before, after []string) bool {
+	previous := before[len(before)-1]
+	return s.lowerCase[bare(after[0])] > 0 && (len(after) == 1 || startsLower(after[1])) && startsLower(previous) && !isShort(previous)
 }
+
+// isShort is true for most articles and prepositions.
+func isShort(word string) bool { return utf8.RuneCountInString(word) <= len("the") }
 
 func bare(word string) string { return strings.ToLower(strings.TrimFunc(word, unicode.IsPunct)) }
 

@@ -91,6 +91,7 @@ func TestFindsSentences(t *testing.T) {
 		{"cut short", []string{"But I--", "No."}, []string{"But I--", "No."}},
 		{"no punctuation", []string{"First thing", "Second thing", "and more"}, []string{"First thing", "Second thing and more"}},
 		{"dashes", []string{"-Ça va?\n- 5 more.", "-5 degrees."}, []string{"Ça va?", "5 more.", "-5 degrees."}},
+		{"no cue ends a sentence", []string{"Hello. We met", "Anna. She was", "Polish"}, []string{"Hello. We met Anna. She was Polish"}},
 		{"number as text", []string{"It was in", "1998", "or so."}, []string{"It was in 1998 or so."}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -183,7 +184,8 @@ func fuzz(f *testing.F, read format.Format, seed string) {
 			return
 		}
 		require.Equal(t, string(document), string(formattest.Identity(t, read, formattest.Input(document))))
-		require.NotEqual(t, len(document) > 0, len(translated) == 0)
+		_, err = formattest.Translate(read, formattest.Input(translated), strings.ToUpper)
+		require.NoError(t, err)
 	})
 }
 

@@ -14,9 +14,7 @@ const (
 	pause     = 3 * time.Second
 	longPause = 10 * time.Second
 
-	// An utterance of this many bytes takes no more cues. Without punctuation it is one sentence
-	// to the model, so it must be shorter.
-	longestUtterance    = 2000
+	// In a file without punctuation, an utterance of this many bytes takes no more cues.
 	longestUnpunctuated = 160
 )
 
@@ -30,16 +28,12 @@ var (
 type utterance []*turn
 
 func (s *style) findUtterances(cues []*cue) []utterance {
-	limit := longestUtterance
-	if !s.punctuated {
-		limit = longestUnpunctuated
-	}
 	var all []utterance
 	var last *turn
 	size := 0
 	for _, c := range cues {
 		for _, t := range c.turns {
-			if last != nil && size < limit && s.continues(last, t) {
+			if last != nil && (s.punctuated || size < longestUnpunctuated) && s.continues(last, t) {
 				last.narrow(beforeDots)
 				t.narrow(afterDots)
 			} else {
