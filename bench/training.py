@@ -96,7 +96,7 @@ def decode(model: Any, source: Any, inputs: Any, pad: int) -> Any:
     memory, x, padding = embed(source), embed(inputs), source == pad
     for layer in model.encoder:
         memory = layer(memory, src_key_padding_mask=padding)
-    causal = torch.nn.Transformer.generate_square_subsequent_mask(inputs.shape[1])
+    causal = torch.nn.Transformer.generate_square_subsequent_mask(inputs.shape[1], inputs.device)
     for layer in model.decoder:
         x = layer(x, memory, tgt_mask=causal, tgt_is_causal=True, memory_key_padding_mask=padding)
     return x

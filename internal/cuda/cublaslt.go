@@ -4,7 +4,6 @@ package cuda
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -135,18 +134,23 @@ type plan struct {
 	algorithm                       [8]uint64
 }
 
-var errNoAlgorithm = errors.New("cuBLASLt has no algorithm")
-
+// newPlan returns nil if cuBLASLt has no algorithm for p.
 func (l *cublasLt) newPlan(p problem, workspace cu.DevicePtr) (*plan, error) {
 	made := &plan{problem: p}
 	err := l.check(l.descCreate(&made.desc, computeFloat32, typeFloat32),
 		l.describe(&made.aLayout, p.a), l.describe(&made.bLayout, p.b), l.describe(&made.dLayout, p.d))
 	if err == nil {
-		err = l.chooseAlgorithm(made, workspace)
+		epilogue := cmp.Or(oneIf(p.bias)*epilogueBias|oneIf(p.relu)*epilogueReLU, epilogueNone)
+		err = l.check(
+			set(l.descSet, made.desc, descTransposeA, oneIf(p.transposeA)),
+			set(l.descSet, made.desc, descTransposeB, oneIf(p.transposeB)),
+			set(l.descSet, made.desc, descEpilogue, epilogue),
+			l.setBias(made, workspace+productAlignment), // only its alignment counts here
+		)
 	}
-	if err != nil {
+	if err != nil || !l.chooseAlgorithm(made) {
 		l.destroy(made)
-		return nil, fmt.Errorf("%w for %+v", err, p)
+		return nil, err
 	}
 	return made, nil
 }
@@ -159,23 +163,12 @@ func (l *cublasLt) describe(into *handle, m layout) int32 {
 	return l.layoutCreate(into, elementType, uint64(m.rows), uint64(m.columns), int64(m.stride))
 }
 
-func (l *cublasLt) chooseAlgorithm(p *plan, workspace cu.DevicePtr) error {
-	epilogue := cmp.Or(oneIf(p.bias)*epilogueBias|oneIf(p.relu)*epilogueReLU, epilogueNone)
-	if err := l.check(
-		set(l.descSet, p.desc, descTransposeA, oneIf(p.transposeA)),
-		set(l.descSet, p.desc, descTransposeB, oneIf(p.transposeB)),
-		set(l.descSet, p.desc, descEpilogue, epilogue),
-		l.setBias(p, workspace+productAlignment), // only its alignment counts here
-	); err != nil {
-		return err
-	}
+func (l *cublasLt) chooseAlgorithm(p *plan) bool {
 	var result heuristicResult
 	var found int32
-	if l.heuristic(l.handle, p.desc, p.aLayout, p.bLayout, p.dLayout, p.dLayout, l.preference, 1, &result, &found) != 0 || found == 0 {
-		return errNoAlgorithm
-	}
+	status := l.heuristic(l.handle, p.desc, p.aLayout, p.bLayout, p.dLayout, p.dLayout, l.preference, 1, &result, &found)
 	p.algorithm = result.algorithm
-	return nil
+	return status == 0 && found > 0
 }
 
 func (l *cublasLt) setBias(p *plan, bias cu.DevicePtr) int32 {
@@ -193,6 +186,9 @@ func (l *cublasLt) run(p *plan, a, b, c, d, bias, workspace cu.DevicePtr, stream
 }
 
 func (l *cublasLt) destroy(p *plan) {
+	if p == nil {
+		return
+	}
 	if p.desc != 0 {
 		l.descDestroy(p.desc)
 	}

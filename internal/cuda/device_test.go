@@ -5,6 +5,7 @@ package cuda
 
 import (
 	"math"
+	"os"
 	"strings"
 	"testing"
 
@@ -75,13 +76,11 @@ func TestConformance(t *testing.T) {
 		"plain":    {graph.BFloat16, []string{fastTiles, fastEpilogues, fastGraphs, fastQueue}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			t.Setenv(DisableVariable, strings.Join(c.disabled, ","))
+			t.Setenv(DisableVariable, strings.Join(append(c.disabled, os.Getenv(DisableVariable)), ","))
 			device := open(t, c.precision)
 			device.logitBytes = 20_000 // so that the losses take several chunks
 			graphtest.Run(t, isolated{device})
-			if c.precision == graph.BFloat16 {
-				assert.Equal(t, c.disabled == nil, device.kernels["keyGradTiles64"] != nil)
-			}
+			assert.Equal(t, device.half && device.uses(fastTiles), device.kernels["keyGradTiles64"] != nil)
 		})
 	}
 }
@@ -96,6 +95,7 @@ func replays(d *Device) (count int) {
 }
 
 func TestReplayFollowsDataAndArguments(t *testing.T) {
+	t.Setenv(DisableVariable, "")
 	device := open(t, graph.Float32)
 	sum, term := floats(t, device, 0), floats(t, device, 0)
 	var want float32

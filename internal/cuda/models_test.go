@@ -181,7 +181,7 @@ func TestSearchFollowsTheCPU(t *testing.T) {
 				assert.InEpsilon(t, translation[0].Score, got[0][i][0].Score, 5*share)
 				assert.True(t, device.half || translation[0].Text == got[0][i][0].Text)
 			}
-			assert.Equal(t, device.uses(fastGraphs), replays(device) > 0)
+			assert.Equal(t, device.uses(fastGraphs) && device.uses(fastQueue), replays(device) > 0)
 		})
 	}
 }

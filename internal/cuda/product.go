@@ -13,6 +13,8 @@ import (
 // maxPlans bounds the plans that are kept. Training needs new ones for nearly every batch.
 const maxPlans = 16384
 
+var errNoAlgorithm = errors.New("cuBLASLt has no algorithm")
+
 // activations is in the order of kernels/product.cuh.
 var activations = []graph.Activation{graph.Identity, graph.ReLU, graph.GELU, graph.GELUTanh, graph.Swish, graph.Sigmoid}
 
@@ -151,27 +153,32 @@ func (d *Device) enqueueProduct(p product) error {
 	return nil
 }
 
-func (d *Device) plan(p problem, workspace matrix) (*plan, error) {
-	if known := d.plans[p]; known != nil {
-		return known, nil
+// plan remembers a problem that has no algorithm as nil.
+func (d *Device) plan(p problem, workspace matrix) (made *plan, err error) {
+	made, known := d.plans[p]
+	if !known {
+		// A list with a new plan cannot be a replay, so the GPU may as well work while cuBLASLt chooses.
+		d.afterQueue(func() error {
+			if len(d.plans) >= maxPlans {
+				d.forgetPlans()
+			}
+			if made, err = d.gpu.blas.newPlan(p, workspace.address); err == nil {
+				d.plans[p] = made
+			}
+			return nil
+		})
 	}
-	if len(d.plans) >= maxPlans {
-		d.afterQueue(func() error { d.forgetPlans(); return nil })
+	if made == nil && err == nil {
+		err = fmt.Errorf("%w for %+v", errNoAlgorithm, p)
 	}
-	err := d.gpu.do(func() (err error) {
-		d.plans[p], err = d.gpu.blas.newPlan(p, workspace.address)
-		return err
-	})
-	return d.plans[p], err
+	return made, err
 }
 
 // forgetPlans needs the context and an empty queue.
 func (d *Device) forgetPlans() {
 	d.forgetRecordings()
 	for _, p := range d.plans {
-		if p != nil {
-			d.gpu.blas.destroy(p)
-		}
+		d.gpu.blas.destroy(p)
 	}
 	clear(d.plans)
 }

@@ -18,7 +18,11 @@ DEVICE uint32_t roundPair(float low, float high) {
 DEVICE void atomicAddHalf(uint16_t* to, float x) { atomicAdd(reinterpret_cast<__nv_bfloat16*>(to), __float2bfloat16_rn(x)); }
 
 DEVICE void atomicAddPair(uint16_t* to, float low, float high) {
+#if __CUDA_ARCH__ >= 900  // atomicAdd would wait for the old value
+  asm volatile("red.global.add.noftz.bf16x2 [%0], %1;" : : "l"(__cvta_generic_to_global(to)), "r"(roundPair(low, high)) : "memory");
+#else
   atomicAdd(reinterpret_cast<__nv_bfloat162*>(to), __floats2bfloat162_rn(low, high));
+#endif
 }
 
 // multiplyFragments adds a 16x16 matrix times a 16x8 one to sums, on a tensor core.
