@@ -21,13 +21,13 @@ func formatOf(blocks ...format.Block) format.Format {
 			in.Notef(1, "into %s", in.TargetLanguage)
 			for i := range blocks {
 				blocks[i].SpliceMarked = func(w io.Writer, text format.Marked) error {
-					line := ""
+					var line strings.Builder
 					for piece := range text.Pieces() {
-						if line += piece.Text; piece.Span != nil && piece.Span.Kind == format.Markup {
-							line += "*"
+						if line.WriteString(piece.Text); piece.Span != nil && piece.Span.Kind == format.Markup {
+							line.WriteString("*")
 						}
 					}
-					_, err := io.WriteString(w, line+"\n")
+					_, err := io.WriteString(w, line.String()+"\n")
 					return err
 				}
 			}

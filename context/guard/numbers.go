@@ -113,8 +113,9 @@ func (c numberCheck) mend(input, output string) (mended string, lost []string) {
 	var wrong []numeral
 	missing = slices.DeleteFunc(missing, func(n numeral) bool {
 		w, found := take(func(w numeral) bool { return w.digits() == n.digits() })
-		// A copy is right unless it reads as another quantity, as 1,234 does in German.
-		if found && (w.text != n.text || w.groups != nil) {
+		// A copy is right unless it reads as another quantity, as 1,234 does in German. But who
+		// writes 250.000 in English means thousands.
+		if found && (w.text != n.text || w.groups != nil && !strings.HasSuffix(n.fraction, "0")) {
 			w.text = n.in(c.to)
 			wrong = append(wrong, w)
 		}

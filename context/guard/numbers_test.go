@@ -19,6 +19,7 @@ func TestNumbersKeepTheirValue(t *testing.T) {
 		{"en", "fr", "1,234", "1,234", "1\u00A0234", nil},
 		{"de", "en", "1.500 Tonnen", "1.500 tonnes", "1,500 tonnes", nil},
 		{"en", "de", "1,234.50 or 20,000", "1.234,5 oder 20 000", "", nil},
+		{"en", "de", "250.000 or 3.125", "250.000 oder 3.125", "250.000 oder 3,125", nil},
 		{"en", "de", "Python 3.11.2 and 3.8", "Python 3.11.2 und 3.8", "", nil},
 		{"en", "de", "at 5:00 pm or 10.30 pm", "um 17 Uhr oder 22:30 Uhr", "", nil},
 		{"en", "de", "on 3/4/2020", "am 04.03.2020", "", nil},

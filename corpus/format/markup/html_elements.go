@@ -36,5 +36,3 @@ var (
 
 // isInline reports whether an element may stand inside a sentence. So may those that HTML does not know.
 func isInline(name string) bool { return inlineElements[name] || atom.Lookup([]byte(name)) == 0 }
-
-func endsBefore(open, next string) bool { return endedBy[open][next] }

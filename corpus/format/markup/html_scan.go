@@ -142,10 +142,10 @@ func (s *scanner) startTag(t token, isEmpty bool) token {
 
 // closeImplied ends the elements whose end tag may be left out before this start tag.
 func (s *scanner) closeImplied(name string) {
-	for i := len(s.open) - 1; i >= 0; i-- {
-		if open := s.open[i].name; endsBefore(open, name) {
+	for i, e := range slices.Backward(s.open) {
+		if endedBy[e.name][name] {
 			s.open = s.open[:i]
-		} else if !isInline(open) {
+		} else if !isInline(e.name) {
 			return
 		}
 	}

@@ -34,10 +34,10 @@ func outline(n *html.Node, inCode bool, anyOrder bool) string {
 	if n.Type == html.TextNode && !inCode {
 		return ""
 	}
-	name := strings.Join(strings.Fields(n.Data), " ")
+	name := strings.Fields(n.Data)
 	for _, a := range n.Attr {
 		if !slices.Contains(translatedAttributes, a.Key) {
-			name += " " + a.Key + "=" + a.Val
+			name = append(name, a.Key+"="+a.Val)
 		}
 	}
 	var children []string
@@ -47,7 +47,7 @@ func outline(n *html.Node, inCode bool, anyOrder bool) string {
 	if anyOrder {
 		slices.Sort(children)
 	}
-	return "<" + name + ">" + strings.Join(children, "") + "</>"
+	return "<" + strings.Join(name, " ") + ">" + strings.Join(children, "") + "</>"
 }
 
 func parseHTML(document []byte) *html.Node {
@@ -293,3 +293,19 @@ func fuzz(f *testing.F, read format.Format, seeds []change) {
 func FuzzHTML(f *testing.F) { fuzz(f, markup.HTML, htmlChanges) }
 
 func FuzzMarkdown(f *testing.F) { fuzz(f, markup.Markdown, markdownChanges) }
+
+func BenchmarkSamples(b *testing.B) {
+	for name, read := range map[string]format.Format{"markdown/commonmark-README.md": markup.Markdown, "html/readability-v8-blog.html": markup.HTML} {
+		sample, err := os.ReadFile(testenv.Shared(b, "formats/"+name))
+		require.NoError(b, err)
+		for _, megabytes := range []int{1, 10} {
+			document := bytes.Repeat(append(sample, '\n'), megabytes*1e6/len(sample))
+			b.Run(fmt.Sprint(name, "/", megabytes, "MB"), func(b *testing.B) {
+				for b.Loop() {
+					_, err := formattest.Translate(read, formattest.Input(document), strings.ToUpper)
+					require.NoError(b, err)
+				}
+			})
+		}
+	}
+}

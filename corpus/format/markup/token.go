@@ -122,8 +122,8 @@ func nest(tokens []token) []token {
 // findOpening returns the place in open of a closing's other half, or -1. An HTML element cannot
 // reach out of one of Markdown's.
 func findOpening(tokens []token, open []int, closing token) int {
-	for i := len(open) - 1; i >= 0; i-- {
-		switch t := tokens[open[i]]; {
+	for i, index := range slices.Backward(open) {
+		switch t := tokens[index]; {
 		case t.markdown == closing.markdown && t.name == closing.name:
 			return i
 		case t.markdown || !closing.markdown && len(open)-i > format.MaxDepth:
