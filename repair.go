@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"docmt/context/decode"
+	"docmt/corpus/subword"
 	"docmt/models"
 	"docmt/models/builtin"
 	"docmt/models/catalog"
@@ -67,15 +68,20 @@ func (r *resources) openMender(ctx context.Context, o Options) (_ *repair.Mender
 		return nil, fmt.Errorf("%w: %s repairs %s, not %s", ErrOption, model, card.Language, o.To)
 	}
 	o.From, o.To = "", ""
-	decoder, err := r.openDecoder(ctx, o, decode.Model{BanSpecials: true, Signature: "repair:" + nameOf(checkpoint)}, checkpoint)
+	settings := decode.Model{BanSpecials: true, Signature: fmt.Sprintf("repair:%s|margins:%v", nameOf(checkpoint), card.Margins)}
+	decoder, err := r.openDecoder(ctx, o, settings, checkpoint)
 	if err != nil {
 		return nil, err
 	}
-	config, vocabulary := checkpoint.Config, checkpoint.Tokenizer.Target
+	config := checkpoint.Config
 	return &repair.Mender{
 		Model: decoder, Card: card, Reach: max(config.Window.Source, config.Window.Target) - 1,
-		Tokens: func(text string) int { return len(vocabulary.Encode(text)) }, MaxTokens: min(longestRepaired, config.MaxTokens/2),
+		Tokens: tokenCounter(checkpoint.Tokenizer.Target), MaxTokens: min(longestRepaired, config.MaxTokens/2),
 	}, nil
+}
+
+func tokenCounter(vocabulary *subword.Vocabulary) repair.TokenCounter {
+	return func(text string) int { return len(vocabulary.Encode(text)) }
 }
 
 // repairModel takes a language for the built-in model, unless a repair model's folder has that name.

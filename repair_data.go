@@ -45,6 +45,9 @@ func (r *repairData) find(ctx context.Context, t *training, options RepairTrainO
 		return err
 	}
 	zerolog.Ctx(ctx).Info().Msgf("round trips: %v", r.trips.loss)
+	if !r.trips.hasContext {
+		return errors.New("every sentence of the text is a document of its own, so there is no context to learn from: blank lines end documents, unless --boundaries is files")
+	}
 	if r.trips.loss.Unchanged == r.trips.loss.Sentences {
 		return errors.New("the round trips changed nothing, so there is nothing to learn: use text that the translators were not trained on, or a higher --temperature")
 	}
@@ -88,7 +91,7 @@ func (r *repairData) draftValidation() error {
 		if !isHeldOut(i) {
 			continue
 		}
-		if pairs := r.draft(i, random); pairs != nil {
+		if pairs := r.draft(i, random).Pairs; pairs != nil {
 			var d corpus.Document
 			for _, pair := range pairs {
 				d.Source, d.Target = append(d.Source, pair.Source), append(d.Target, pair.Target)
@@ -99,17 +102,17 @@ func (r *repairData) draftValidation() error {
 	return r.failure
 }
 
-// draft returns nil for a sentence that is passed over this time.
-func (r *repairData) draft(sentence int, random *rand.Rand) []system.Pair {
+// draft returns no pairs for a sentence that is passed over this time.
+func (r *repairData) draft(sentence int, random *rand.Rand) repair.Example {
 	passage, err := r.trips.store.Passage(sentence, max(r.Window.Source, r.Window.Target)-1)
 	if r.failure = cmp.Or(r.failure, err); err != nil {
-		return nil
+		return repair.Example{}
 	}
-	pairs, focused := repair.Drafter{Method: r.method, Noise: r.trips.noise}.Draft(passage, random)
-	if !focused && random.Float64() >= r.Focus.Others {
-		return nil
+	example := repair.Drafter{Method: r.method, Noise: r.trips.noise}.Draft(passage, random)
+	if len(example.Choices) == 0 && random.Float64() >= r.Focus.Others {
+		return repair.Example{}
 	}
-	return pairs
+	return example
 }
 
 func (r *repairData) identity() (string, error) {
@@ -147,13 +150,21 @@ func (r *repairData) example(_, sentence int, random *rand.Rand) (models.Example
 		return models.Example{}, 0, false
 	}
 	var pairs []window.Pair
-	for _, pair := range r.draft(sentence, random) {
+	drafted := r.draft(sentence, random)
+	for _, pair := range drafted.Pairs {
 		pairs = append(pairs, window.Pair{Source: r.corrupt(r.tokenizer.Source.Encode(pair.Source), random), Target: r.tokenizer.Target.Encode(pair.Target)})
 	}
 	if len(pairs) == 0 {
 		return models.Example{}, 0, false
 	}
 	example, ok := r.window.Example(pairs[:len(pairs)-1], pairs[len(pairs)-1], window.Noise{SampleContext: r.SampleContext}, random)
+	example.Weights = slices.Repeat([]float32{1}, len(example.Prefix)+len(example.Target))
+	for _, choice := range drafted.Choices {
+		weights := tokenCounter(r.tokenizer.Target).Deciding(choice, drafted.Pairs[len(pairs)-1].Target, example.Weights[len(example.Prefix):])
+		for i := range weights {
+			weights[i] = r.Focus.Loss
+		}
+	}
 	return example, longerSide(example), ok && longerSide(example) <= cmp.Or(r.MaxExampleTokens, r.BatchTokens)
 }
 

@@ -54,6 +54,8 @@ type roundTripper struct {
 	store *roundtrip.Store
 	noise *variant.Noise
 	loss  variant.Loss
+	// hasContext says that some sentence follows another in its document.
+	hasContext bool
 }
 
 func (r *roundTripper) open(ctx context.Context) (err error) {
@@ -95,6 +97,7 @@ func (r *roundTripper) run(ctx context.Context, dir string) (err error) {
 	survey := variant.NewSurvey(r.Language)
 	err = r.store.Each(func(s roundtrip.Sentence, first bool) error {
 		survey.Add(s.Text, s.RoundTrips, first)
+		r.hasContext = r.hasContext || !first
 		return ctx.Err()
 	})
 	r.noise, r.loss = survey.Noise(), survey.Loss()

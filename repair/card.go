@@ -11,7 +11,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"docmt/corpus"
 	"docmt/internal/atomicfile"
@@ -35,17 +38,28 @@ const formatVersion = 1
 
 // Card is what repair needs beside the model.
 type Card struct {
-	Format int    `json:"format_version"`
-	Method Method `json:"method"`
-	// Margins holds the log-probability that a change of each kind must gain. A kind that is
-	// missing is never changed.
-	Margins map[variant.Kind]float64 `json:"margins"`
+	Format  int     `json:"format_version"`
+	Method  Method  `json:"method"`
+	Margins Margins `json:"margins"`
 	*variant.Table
+}
+
+// Margins holds the log-probability that a change of each kind must gain. A kind that is missing
+// is never changed.
+type Margins map[variant.Kind]float64
+
+// String lists the margins for a signature.
+func (m Margins) String() string {
+	var parts []string
+	for _, kind := range slices.Sorted(maps.Keys(m)) {
+		parts = append(parts, fmt.Sprint(kind, "=", m[kind]))
+	}
+	return strings.Join(parts, ",")
 }
 
 // NewCard returns the card of a new model.
 func NewCard(method Method, table *variant.Table) Card {
-	margins := map[variant.Kind]float64{variant.Address: 1.5, variant.Gender: 3, variant.Name: 1, variant.Ending: 2}
+	margins := Margins{variant.Address: 1.5, variant.Gender: 3, variant.Name: 1, variant.Ending: 2}
 	return Card{Format: formatVersion, Method: method, Margins: margins, Table: table}
 }
 

@@ -3,6 +3,7 @@ package repair
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"docmt/context/system"
 	"docmt/corpus/word"
@@ -19,7 +20,7 @@ const (
 	// misspellRate is the share of repeated names that a draft spells its own way.
 	misspellRate = 0.6
 	// genderFocus keeps genders, which most sentences have, from crowding out the other choices.
-	genderFocus = 0.5
+	genderFocus = 0.4
 	// shortContextRate is the share of examples that have fewer earlier sentences than they could.
 	shortContextRate = 0.3
 )
@@ -30,11 +31,17 @@ type Drafter struct {
 	Noise  *variant.Noise
 }
 
-// Draft returns the end of a passage as pairs of a fresh draft and the text to repair it to.
-// focused says whether the last sentence has a choice that the others may decide. It does not
-// depend on whether the draft is wrong, so that choosing by it keeps a model's odds true.
-// The plain method has no pairs for a sentence without round trips.
-func (d Drafter) Draft(passage []roundtrip.Sentence, random *rand.Rand) (pairs []system.Pair, focused bool) {
+// Example is the end of a passage, as pairs of a draft and the text to repair it to.
+type Example struct {
+	Pairs []system.Pair
+	// Choices are the words of the last target that the earlier sentences may decide. They do not
+	// depend on whether the draft has them wrong, so training more on them keeps a model's odds true.
+	Choices []word.Word
+}
+
+// Draft draws an example for the last sentence of a passage. The plain method has no pairs for one
+// without round trips.
+func (d Drafter) Draft(passage []roundtrip.Sentence, random *rand.Rand) (example Example) {
 	if len(passage) > 2 && random.Float64() < shortContextRate {
 		passage = passage[random.IntN(len(passage)-1):]
 	}
@@ -45,23 +52,32 @@ func (d Drafter) Draft(passage []roundtrip.Sentence, random *rand.Rand) (pairs [
 	last := len(passage) - 1
 	words := word.Split(texts[last])
 	shift, name := d.Noise.Choose(words, random), d.Noise.RepeatedName(texts[:last], words, random)
-	focused = name != "" || shift != nil && d.Noise.Informs(texts[:last], shift) && (shift.Kind != variant.Gender || random.Float64() < genderFocus)
-
-	if d.Method == Plain {
-		if len(passage[last].RoundTrips) == 0 {
-			return nil, false
+	var shifted variant.Change
+	if shift != nil {
+		shifted = d.Noise.Shift(shift, words, random)
+	}
+	switch {
+	case d.Method == Graft:
+		example.Pairs = repaired(texts)
+		example.Pairs[last].Source = variant.Apply(texts[last], d.changes(passage[last], shifted, random)...)
+		if name != "" {
+			respell(example.Pairs, name, random)
 		}
+	case len(passage[last].RoundTrips) > 0:
 		for _, sentence := range passage {
-			pairs = append(pairs, system.Pair{Source: drawRoundTrip(sentence, random), Target: sentence.Text})
+			example.Pairs = append(example.Pairs, system.Pair{Source: drawRoundTrip(sentence, random), Target: sentence.Text})
 		}
-		return pairs, focused
+	default:
+		return example
 	}
-	pairs = repaired(texts)
-	pairs[last].Source = variant.Apply(texts[last], d.changes(passage[last], words, shift, random)...)
-	if name != "" {
-		respell(pairs, name, random)
+	informed := shift != nil && d.Noise.Informs(texts[:last], shift) && (shift.Kind != variant.Gender || random.Float64() < genderFocus)
+	for i, w := range word.Split(example.Pairs[last].Target) {
+		isShifted := slices.ContainsFunc(shifted.Edits, func(e variant.Edit) bool { return e.Old == words[i] })
+		if informed && isShifted || name != "" && strings.HasPrefix(words[i].Text, name) {
+			example.Choices = append(example.Choices, w)
+		}
 	}
-	return pairs, focused
+	return example
 }
 
 func drawRoundTrip(sentence roundtrip.Sentence, random *rand.Rand) string {
@@ -80,15 +96,15 @@ func repaired(texts []string) []system.Pair {
 	return pairs
 }
 
-func (d Drafter) changes(sentence roundtrip.Sentence, words []word.Word, shift *variant.Shift, random *rand.Rand) []variant.Change {
-	if shift == nil || random.Float64() >= shiftRate {
+// changes returns the shifted change, or part of it, or else a graft.
+func (d Drafter) changes(sentence roundtrip.Sentence, shifted variant.Change, random *rand.Rand) []variant.Change {
+	if len(shifted.Edits) == 0 || random.Float64() >= shiftRate {
 		return d.Noise.Graft(sentence.Text, drawRoundTrip(sentence, random))
 	}
-	change := d.Noise.Shift(shift, words, random)
 	if random.Float64() < partRate {
-		change.Edits = slices.DeleteFunc(change.Edits, func(variant.Edit) bool { return random.IntN(2) == 0 })
+		shifted.Edits = slices.DeleteFunc(slices.Clone(shifted.Edits), func(variant.Edit) bool { return random.IntN(2) == 0 })
 	}
-	return []variant.Change{change}
+	return []variant.Change{shifted}
 }
 
 // respell mostly gives a name a new spelling throughout, so that the model must copy it rather

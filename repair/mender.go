@@ -21,8 +21,8 @@ type Mender struct {
 	Card Card
 	// Reach is the number of earlier sentences that the model reads.
 	Reach int
-	// Tokens counts the model's tokens in a text. A sentence with more than MaxTokens is left alone.
-	Tokens    func(text string) int
+	// A sentence with more Tokens than MaxTokens is left alone.
+	Tokens    TokenCounter
 	MaxTokens int
 }
 

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"docmt/context/system"
+	"docmt/corpus/word"
 	"docmt/repair/roundtrip"
 	"docmt/repair/variant"
 )
@@ -211,8 +212,9 @@ func TestDrafts(t *testing.T) {
 		drafter, random := Drafter{Method: method, Noise: russian()}, rand.New(rand.NewPCG(1, 1))
 		var drafts []string
 		for range 200 {
-			pairs, focused := drafter.Draft(passage, random)
-			require.True(t, focused)
+			example := drafter.Draft(passage, random)
+			pairs := example.Pairs
+			require.Equal(t, word.Split(passage[1].Text)[1:3], example.Choices)
 			assert.Equal(t, passage[1].Text, pairs[1].Target)
 			assert.Equal(t, method == Graft, pairs[0].Source == pairs[0].Target)
 			drafts = append(drafts, pairs[1].Source)
@@ -225,7 +227,7 @@ func TestANameIsSpeltOneWayInTheTargets(t *testing.T) {
 	passage := []roundtrip.Sentence{{Text: "Это Стюарт"}, {Text: "Жду Стюарта"}}
 	drafter, random, misspelt := Drafter{Method: Graft, Noise: russian()}, rand.New(rand.NewPCG(1, 1)), 0
 	for range 100 {
-		pairs, _ := drafter.Draft(passage, random)
+		pairs := drafter.Draft(passage, random).Pairs
 		assert.Equal(t, "Жду "+strings.TrimPrefix(pairs[0].Target, "Это ")+"а", pairs[1].Target)
 		if pairs[1].Source != pairs[1].Target {
 			misspelt++

@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
-	"unicode"
 
 	"docmt/context/system"
 	"docmt/corpus/word"
@@ -71,15 +69,12 @@ func (m *Mender) firstDoubt(s suspect, logProbs []float32) (agreed string, ok bo
 		if !slices.ContainsFunc(s.shifts, func(shift *variant.Shift) bool { return shift.Touches(w) }) {
 			continue
 		}
-		// Tokens do not span spaces. The one after the word says that the word ends there.
-		agreed = s.draft[:max(strings.LastIndexFunc(s.draft[:w.Start], unicode.IsSpace), 0)]
-		to := min(m.Tokens(s.draft[:w.End])+1, len(logProbs))
 		var logProb float32
-		for _, token := range logProbs[min(m.Tokens(agreed), to):to] {
+		for _, token := range m.Tokens.Deciding(w, s.draft, logProbs) {
 			logProb += token
 		}
 		if logProb < doubtful {
-			return agreed, true
+			return before(w, s.draft), true
 		}
 	}
 	return "", false
@@ -90,7 +85,7 @@ func (m *Mender) rewrite(ctx context.Context, doubted []*sentence, passages []sy
 	if len(doubted) == 0 {
 		return nil
 	}
-	rewritten, err := m.Model.Translate(ctx, passages, system.Search{Beam: 1})
+	rewritten, err := m.Model.Translate(system.WithProgress(ctx, func() {}), passages, system.Search{Beam: 1})
 	if err != nil {
 		return err
 	}

@@ -15,15 +15,14 @@ import (
 	"docmt/corpus/format/formats"
 )
 
-// repairFlags are translate's flags about files, and those that choose a repair model.
+// repairFlags are those of translate that are about files and the machine, and --diff.
 type repairFlags struct {
 	translateFlags
-	options docmt.Options
-	diff    bool
+	diff bool
 }
 
 func newRepairApplyCommand() *cobra.Command {
-	f := &repairFlags{}
+	f := &repairFlags{translateFlags: translateFlags{system: &systemFlags{}}}
 	cmd := &cobra.Command{
 		Use:   "apply [FILE|DIR...] --repair DIR|LANG",
 		Short: "Repair any system's translation, with no source needed",
@@ -36,14 +35,14 @@ With no file, or with -, read standard input.`,
 	}
 	f.addLineFlags(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.options.Repair, "repair", "", "a repair model's `folder`, or a language for the built-in one")
+	flags.StringVar(&f.system.options.Repair, "repair", "", "a repair model's `folder`, or a language for the built-in one")
 	flags.StringVarP(&f.output, "output", "o", "", "write to this `file or folder` (default: standard output)")
 	flags.BoolVar(&f.diff, "diff", false, "print the sentences that change, before and after; the result is written only with -o")
 	flags.StringVar(&f.format, "format", "", "read the input in this `format`, whatever its name: "+strings.Join(formats.Names(), ", "))
 	flags.BoolVar(&f.lines, "lines", false, "one line out for each line in; a blank line ends a document")
-	flags.StringVar(&f.options.Precision, "precision", "auto", "auto, int8 or float32")
-	flags.StringVar(&f.options.Device, "device", "auto", "auto, cpu or cuda")
-	flags.IntVar(&f.options.Threads, "threads", 0, "CPU threads (default: all)")
+	flags.StringVar(&f.system.options.Precision, "precision", "auto", "auto, int8 or float32")
+	flags.StringVar(&f.system.options.Device, "device", "auto", "auto, cpu or cuda")
+	flags.IntVar(&f.system.options.Threads, "threads", 0, "CPU threads (default: all)")
 	cmd.MarkFlagsMutuallyExclusive("format", "lines")
 	return cmd
 }
@@ -57,7 +56,7 @@ func (f *repairFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
-	repairer, err := docmt.OpenRepairer(cmd.Context(), f.options)
+	repairer, err := docmt.OpenRepairer(cmd.Context(), f.system.options)
 	if err != nil {
 		return err
 	}
@@ -84,15 +83,16 @@ func (f *repairFlags) plan(cmd *cobra.Command, paths []string, chosen format.For
 	if err != nil {
 		return nil, err
 	}
+	if !discards {
+		return files, f.checkFiles(files, isTerminalFile(cmd.OutOrStdout()))
+	}
 	if len(files) > 1 && f.docs != "" {
 		return nil, usageError("--docs describes the lines of one file, and there are %d", len(files))
 	}
 	for i := range files {
-		if discards {
-			files[i].target = standardStream
-		}
+		files[i].target = standardStream
 	}
-	return files, checkTargets(files, f.docs)
+	return files, nil
 }
 
 // writeDiff prints each changed sentence under the place where its block starts.

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -70,6 +71,7 @@ type maker struct {
 }
 
 func (m *maker) run(ctx context.Context) error {
+	started := time.Now()
 	shards, err := m.makeShards(ctx)
 	if err == nil && m.passedOver { // whoever held them may have been killed
 		m.patient = true
@@ -82,7 +84,19 @@ func (m *maker) run(ctx context.Context) error {
 		return fmt.Errorf("the text has no sentence of at most %d characters", longestSentence)
 	}
 	m.manifest.Shards = shards
+	m.removeLeftovers(started)
 	return m.manifest.write(m.dir)
+}
+
+// removeLeftovers removes the writes that a kill cut short. A newer one may be another process's.
+func (m *maker) removeLeftovers(before time.Time) {
+	entries, _ := os.ReadDir(m.dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		if info, err := entry.Info(); err == nil && info.ModTime().Before(before) && strings.HasPrefix(name, ".docmt-") {
+			_ = os.Remove(filepath.Join(m.dir, name)) // readers pass over hidden files anyway
+		}
+	}
 }
 
 // makeShards cuts the text into shards, always at the same places, and returns their number.
