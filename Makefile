@@ -55,7 +55,7 @@ fuzz:
 
 # Each comparison is a script in bench/ that takes the program and prints its table.
 # To run one with other arguments: make bench-NAME ARGS='...'
-bench: bench-combine bench-corpus bench-parity bench-translate bench-scoring bench-training
+bench: bench-combine bench-corpus bench-parity bench-translate bench-serve bench-scoring bench-training
 
 bench-scoring: ARGS = $(or $(wildcard ../shared/data/suites/contrapro-en-de/contrapro.text.en.gz),contrapro) --every 8
 bench-combine: ARGS = $(wildcard ../shared/data/testsets/wmt22/system-outputs/*en-ru*)

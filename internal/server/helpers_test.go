@@ -130,7 +130,7 @@ func (s testServer) upload(path, name, content string, fields ...string) *httpte
 func decode[T any](t *testing.T, w *httptest.ResponseRecorder, status int) (value T) {
 	t.Helper()
 	require.Equal(t, status, w.Code, w.Body.String())
-	require.Equal(t, jsonType, w.Header().Get("Content-Type"))
+	require.Equal(t, "application/json", w.Header().Get("Content-Type"))
 	require.NoError(t, json.Unmarshal(w.Body.Bytes(), &value))
 	return value
 }
