@@ -67,6 +67,7 @@ func TestTheLogKeepsNoSecrets(t *testing.T) {
 	for _, r := range []*http.Request{
 		s.request(http.MethodPost, "/translate?api_key=sesame&q=sesame&source=en&target=de", "", ""),
 		s.request(http.MethodGet, s.link("sesame.txt", "a", "api_key=sesame"), "", ""),
+		s.text("Warn+sesame.&api_key=sesame&alternatives=1"),
 		s.text("Fail.&api_key=sesame"),
 	} {
 		s.do(r.WithContext(zerolog.New(&log).WithContext(t.Context())))

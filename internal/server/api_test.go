@@ -31,6 +31,10 @@ func TestTranslate(t *testing.T) {
 		"one language":    {`q=Hi.&source=en&target=en&alternatives=1`, `{"translatedText": "Hi.", "alternatives": []}`},
 		"alternatives":    {`q=Hi.%0A%0AGo.&source=en&target=de&alternatives=3`, `{"translatedText": "HI.\n\nGO.", "alternatives": ["hi.\n\ngo."]}`},
 		"those of a list": {`{"q": ["Hi.", "1"], "source": "en", "target": "de", "alternatives": "1"}`, `{"translatedText": ["HI.", "1"], "alternatives": [["hi."], []]}`},
+		"a warning": {
+			`q=Warn+sesame.&source=en&target=de&alternatives=1`,
+			`{"translatedText": "WARN SESAME.", "alternatives": ["warn sesame."], "notes": ["check this text=\"Warn sesame.\""]}`,
+		},
 		"detection": {
 			`{"q": ["` + englishText + `"], "source": "auto", "target": "de"}`,
 			`{"translatedText": ["` + strings.ToUpper(englishText) + `"], "detectedLanguage": [{"language": "en", "confidence": 100}]}`,

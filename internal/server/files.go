@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"docmt"
-	"docmt/corpus/format"
 )
 
 // maxNameRunes is the length of the longest file name. A longer one loses its middle.
@@ -32,19 +31,13 @@ func (s *Server) translateFile(ctx context.Context, r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var notes noteList
-	translations, err := translateAll(ctx, pair, documents, docmt.TextOptions{Notes: notes.add})
+	translations, err := translateAll(ctx, pair, documents, docmt.TextOptions{})
 	if err != nil {
 		return nil, err
 	}
 	link, err := s.offer(r.file.name, pair.To, translations[0])
-	return translatedFile{URL: r.root.String() + "/" + link, Notes: notes}, err
+	return translatedFile{URL: r.root.String() + "/" + link, Notes: r.notes.all()}, err
 }
-
-// noteList gathers what a format says that the user should check.
-type noteList []string
-
-func (l *noteList) add(note format.Note) { *l = append(*l, note.String()) }
 
 // offer stores the translation of a file, and returns its address below the server's root.
 func (s *Server) offer(original, language, content string) (string, error) {

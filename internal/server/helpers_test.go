@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rs/zerolog"
 	"github.com/stretchr/testify/require"
 
 	"docmt/context/system"
@@ -53,6 +54,8 @@ func (s shouter) translate(ctx context.Context, source string, before int) (stri
 			before = 0
 		}
 		return fmt.Sprintf("AFTER %d.", before), nil
+	case "Warn sesame.":
+		zerolog.Ctx(ctx).Warn().Str("text", source).Msg("check this")
 	case "Fail.":
 		return "", errors.New("the device is on fire")
 	case "Wait.":

@@ -28,6 +28,8 @@ type request struct {
 	file *document
 	// root is the server's address as the client sees it.
 	root url.URL
+	// notes gathers what the client should check in the translation.
+	notes noteList
 }
 
 // textList is one text or a list of them, which decides the shape of the answer.

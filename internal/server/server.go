@@ -158,7 +158,7 @@ func (s *Server) task(work func(context.Context, *request) (any, error)) handler
 		ctx, cancel := context.WithTimeoutCause(r.Context(), s.limits.Timeout,
 			refuse(http.StatusGatewayTimeout, "the translation took longer than the limit of %s: send less at a time", s.limits.Timeout))
 		defer cancel()
-		answer, err := work(ctx, parsed)
+		answer, err := work(parsed.notes.capture(ctx), parsed)
 		// Translating is no part of the client's time to take the answer.
 		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(transferTimeout))
 		if err != nil {

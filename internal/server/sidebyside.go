@@ -55,13 +55,13 @@ func (s *Server) sideBySide(ctx context.Context, r *request) (any, error) {
 	passes.Go(func() error { return with.translate(ctx, pair, documents[0]) })
 	if pair.WithoutContext != nil && r.form.Has("compare") {
 		passes.Go(func() error {
-			return without.translate(ctx, Pair{From: pair.From, To: pair.To, System: pair.WithoutContext}, documents[0])
+			return without.translate(withoutNotes(ctx), Pair{From: pair.From, To: pair.To, System: pair.WithoutContext}, documents[0])
 		})
 	}
 	if err := passes.Wait(); err != nil {
 		return nil, err
 	}
-	v := view{From: pair.From, To: pair.To, Blocks: compare(with.blocks, without.blocks), UsesContext: pair.WithoutContext != nil, Notes: with.notes}
+	v := view{From: pair.From, To: pair.To, Blocks: compare(with.blocks, without.blocks), UsesContext: pair.WithoutContext != nil, Notes: r.notes.all()}
 	if r.file == nil {
 		v.Text = with.text
 	} else {
@@ -74,12 +74,10 @@ func (s *Server) sideBySide(ctx context.Context, r *request) (any, error) {
 type recording struct {
 	text   string
 	blocks [][]system.Pair
-	notes  noteList
 }
 
 func (r *recording) translate(ctx context.Context, pair Pair, d document) error {
 	texts, err := translateAll(ctx, pair, []document{d}, docmt.TextOptions{
-		Notes: r.notes.add,
 		Translated: func(block docmt.TranslatedBlock) {
 			if len(block.Pairs) > 0 {
 				r.blocks = append(r.blocks, block.Pairs)

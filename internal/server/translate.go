@@ -10,11 +10,12 @@ import (
 	"docmt/context/system"
 )
 
-// translation is the answer of /translate. Each field is a list if q was.
+// translation is the answer of /translate. Its first three fields are lists if q was.
 type translation struct {
-	TranslatedText   any `json:"translatedText"`
-	DetectedLanguage any `json:"detectedLanguage,omitempty"`
-	Alternatives     any `json:"alternatives,omitempty"`
+	TranslatedText   any      `json:"translatedText"`
+	DetectedLanguage any      `json:"detectedLanguage,omitempty"`
+	Alternatives     any      `json:"alternatives,omitempty"`
+	Notes            []string `json:"notes,omitempty"`
 }
 
 func (s *Server) translate(ctx context.Context, r *request) (any, error) {
@@ -34,12 +35,12 @@ func (s *Server) translate(ctx context.Context, r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer := translation{TranslatedText: shaped(r.Q, texts)}
+	answer := translation{TranslatedText: shaped(r.Q, texts), Notes: r.notes.all()}
 	if detected != nil {
 		answer.DetectedLanguage = shaped(r.Q, slices.Repeat([]detection{*detected}, len(texts)))
 	}
 	if count > 0 {
-		others, err := alternatives(ctx, pair, documents, texts, count)
+		others, err := alternatives(withoutNotes(ctx), pair, documents, texts, count)
 		if err != nil {
 			return nil, err
 		}
