@@ -34,6 +34,7 @@ type archive struct {
 	// trees are the parts that were parsed, and texts what they were parsed from.
 	trees    map[*zip.File]*xmltree.Node
 	texts    map[*zip.File]string
+	parser   xmltree.Parser
 	xmlBytes uint64
 }
 
@@ -70,7 +71,7 @@ func (a *archive) parse(name string) (*xmltree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := xmltree.Parse(text)
+	tree, err := a.parser.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"docmt/corpus"
+	"docmt/corpus/format/internal/textlines"
 )
 
 // entry is a message with its translations.
@@ -53,16 +53,16 @@ type parser struct {
 }
 
 func parse(text string) (*catalog, error) {
-	p := &parser{}
-	scanner := corpus.NewLineScanner(strings.NewReader(text), "the text")
-	for scanner.Scan() {
-		p.lineEnd = cmp.Or(p.lineEnd, scanner.End())
-		if err := p.add(scanner.Text(), scanner.End(), scanner.Number()); err != nil {
-			return nil, fmt.Errorf("line %d: %w", scanner.Number(), err)
-		}
-	}
-	if err := scanner.Err(); err != nil {
+	lines, err := textlines.Split(text)
+	if err != nil {
 		return nil, err
+	}
+	p := &parser{}
+	for _, line := range lines {
+		p.lineEnd = cmp.Or(p.lineEnd, line.End)
+		if err := p.add(line); err != nil {
+			return nil, fmt.Errorf("line %d: %w", line.Number, err)
+		}
 	}
 	if p.endField(); p.current != nil && p.current.translations == nil {
 		return nil, fmt.Errorf("line %d: the message has no msgstr", p.current.line)
@@ -71,14 +71,14 @@ func parse(text string) (*catalog, error) {
 	return &p.catalog, nil
 }
 
-func (p *parser) add(line, end string, number int) error {
-	rest := strings.TrimSpace(line)
+func (p *parser) add(line textlines.Line) error {
+	rest := strings.TrimSpace(line.Text)
 	if rest == "" || rest[0] == '#' {
-		p.tail = append(p.tail, line+end)
+		p.tail = append(p.tail, line.Text+line.End)
 		return nil
 	}
 	if m := keyword.FindStringSubmatch(rest); m != nil {
-		if err := p.startField(m[1], m[2], number); err != nil {
+		if err := p.startField(m[1], m[2], line.Number); err != nil {
 			return err
 		}
 		rest = rest[len(m[0]):]
@@ -89,7 +89,7 @@ func (p *parser) add(line, end string, number int) error {
 	if p.current.translations != nil {
 		written = &p.current.target
 	}
-	written.WriteString(strings.Join(p.tail, "") + line + end)
+	written.WriteString(strings.Join(p.tail, "") + line.Text + line.End)
 	p.tail = nil
 	return unquote(&p.value, rest)
 }

@@ -13,7 +13,7 @@ import (
 
 // Read reads a PO or POT file.
 func Read(in format.Input) iter.Seq2[format.Block, error] {
-	in = bilingual.WithDeclaredEncoding(in, declaredCharset)
+	in = in.WithDeclaredEncoding(declaredCharset)
 	return format.Whole(in, func(text string) ([]format.Block, error) {
 		c, err := parse(text)
 		if err != nil {

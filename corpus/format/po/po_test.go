@@ -20,11 +20,7 @@ import (
 )
 
 func header(fields ...string) string {
-	text := "msgid \"\"\nmsgstr \"\"\n"
-	for _, field := range fields {
-		text += `"` + field + `\n"` + "\n"
-	}
-	return text + "\n"
+	return "msgid \"\"\nmsgstr \"\"\n\"" + strings.Join(fields, "\\n\"\n\"") + "\\n\"\n\n"
 }
 
 const utf8Field = "Content-Type: text/plain; charset=UTF-8"

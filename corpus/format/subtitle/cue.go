@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"docmt/corpus"
 	"docmt/corpus/format"
 	"docmt/corpus/format/internal/inline"
+	"docmt/corpus/format/internal/textlines"
 )
 
 // maxCueBytes bounds the text and markup of one cue, which on screen is a line or two.
@@ -28,16 +28,11 @@ var (
 	vttBlock = regexp.MustCompile(`^(?:NOTE|STYLE|REGION)\b`)
 )
 
-type line struct {
-	number    int
-	text, end string
-}
-
-func (l line) isBlank() bool { return corpus.IsBlank(l.text) }
+type line = textlines.Line
 
 func withoutBlankEnd(lines []line) (size int) {
 	size = len(lines)
-	for size > 0 && lines[size-1].isBlank() {
+	for size > 0 && lines[size-1].IsBlank() {
 		size--
 	}
 	return size
@@ -46,7 +41,7 @@ func withoutBlankEnd(lines []line) (size int) {
 func joinLines(lines []line) string {
 	var text strings.Builder
 	for _, l := range lines {
-		text.WriteString(l.text + l.end)
+		text.WriteString(l.Text + l.End)
 	}
 	return text.String()
 }
@@ -74,19 +69,19 @@ func parseCues(in format.Input, d *dialect, text string) (cues []*cue, tail stri
 		following := lines[at+1 : starts[k+1]]
 		size := withoutBlankEnd(following[:d.payload(following, starts[k+1] == len(lines))])
 		noteStrayText(in, following[size:])
-		first := slices.IndexFunc(following[:size], func(l line) bool { return !l.isBlank() })
+		first := slices.IndexFunc(following[:size], func(l line) bool { return !l.IsBlank() })
 		if first < 0 {
 			continue
 		}
 		c := &cue{head: joinLines(lines[written : at+1+first]), times: lines[at], lines: following[first:size]}
 		if len(joinLines(c.lines)) > maxCueBytes {
-			return nil, "", fmt.Errorf("line %d: the cue is longer than the limit of %d KiB", c.times.number, maxCueBytes>>10)
+			return nil, "", fmt.Errorf("line %d: the cue is longer than the limit of %d KiB", c.times.Number, maxCueBytes>>10)
 		}
-		m := cueTimes.FindStringSubmatch(c.times.text)
+		m := cueTimes.FindStringSubmatch(c.times.Text)
 		c.start, c.end = parseTime(m[2:6]), parseTime(m[7:11])
 		for _, l := range c.lines {
-			if !l.isBlank() {
-				c.rows = append(c.rows, d.lex(l.text))
+			if !l.IsBlank() {
+				c.rows = append(c.rows, d.lex(l.Text))
 			}
 		}
 		cues, written = append(cues, c), at+1+size
@@ -96,17 +91,15 @@ func parseCues(in format.Input, d *dialect, text string) (cues []*cue, tail stri
 
 // findTimes returns the lines of text and the index of each that gives times, then len(lines).
 func findTimes(text string) (lines []line, starts []int, err error) {
-	scanner := corpus.NewLineScanner(strings.NewReader(text), "the text")
-	for scanner.Scan() {
-		l := line{number: scanner.Number(), text: scanner.Text(), end: scanner.End()}
-		if cueTimes.MatchString(l.text) {
-			starts = append(starts, len(lines))
-		} else if brokenTimes.MatchString(l.text) {
-			return nil, nil, fmt.Errorf("line %d: cannot read the times %.60q: they should look like %s", l.number, l.text, exampleTimes)
+	lines, err = textlines.Split(text)
+	for i, l := range lines {
+		if cueTimes.MatchString(l.Text) {
+			starts = append(starts, i)
+		} else if brokenTimes.MatchString(l.Text) {
+			return nil, nil, fmt.Errorf("line %d: cannot read the times %.60q: they should look like %s", l.Number, l.Text, exampleTimes)
 		}
-		lines = append(lines, l)
 	}
-	return lines, append(starts, len(lines)), scanner.Err()
+	return lines, append(starts, len(lines)), err
 }
 
 // parseTime takes hours, minutes, seconds and their fraction, as digits that may be absent.
@@ -122,9 +115,9 @@ func parseTime(fields []string) time.Duration {
 // noteStrayText reports text that a blank line cut off from its cue. between ends with the next
 // cue's identifier, if it has one.
 func noteStrayText(in format.Input, between []line) {
-	first := slices.IndexFunc(between, func(l line) bool { return !l.isBlank() })
-	if first >= 0 && first < len(between)-1 && !vttBlock.MatchString(between[first].text) && !cueNumber.MatchString(between[first].text) {
-		in.Notef(between[first].number, "this text is in no cue, so players do not show it and it was not translated")
+	first := slices.IndexFunc(between, func(l line) bool { return !l.IsBlank() })
+	if first >= 0 && first < len(between)-1 && !vttBlock.MatchString(between[first].Text) && !cueNumber.MatchString(between[first].Text) {
+		in.Notef(between[first].Number, "this text is in no cue, so players do not show it and it was not translated")
 	}
 }
 

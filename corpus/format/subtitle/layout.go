@@ -32,7 +32,7 @@ func (c *cue) write(in format.Input, d *dialect) string {
 	for i, r := range rows {
 		lines[i] = r.write(d)
 	}
-	return strings.Join(lines, c.times.end) + c.lines[len(c.lines)-1].end
+	return strings.Join(lines, c.times.End) + c.lines[len(c.lines)-1].End
 }
 
 // layOut starts a line at each turn whose place is at least least.
@@ -61,7 +61,7 @@ func (c *cue) noteExcess(in format.Input, rows []row) {
 		faults = append(faults, fmt.Sprintf("%.0f characters a second", speed))
 	}
 	if faults != nil {
-		in.Notef(c.times.number, "the cue at %s has %s", cueTimes.FindStringSubmatch(c.times.text)[1], strings.Join(faults, " and "))
+		in.Notef(c.times.Number, "the cue at %s has %s", cueTimes.FindStringSubmatch(c.times.Text)[1], strings.Join(faults, " and "))
 	}
 }
 
@@ -98,7 +98,7 @@ func wrap(r row) []row {
 		return first == last || words[last].endColumn-words[first].startColumn <= lineWidth
 	}
 	needed := make([]int, len(words)+1) // the lines for the words from each index on
-	for first := len(words) - 1; first >= 0; first-- {
+	for first := range slices.Backward(words) {
 		for last := first; last < len(words) && fits(first, last); last++ {
 			needed[first] = 1 + needed[last+1]
 		}

@@ -67,10 +67,11 @@ func (s *style) runsOn(before, after string) bool {
 }
 
 // opensSentence reports whether the capital that starts after can have no other reason: the word is
-// common, its neighbours are not parts of a name, and no article or preposition leads up to it.
+// common, it is not part of a longer name, and no article or preposition leads up to it.
 func (s *style) opensSentence(before, after []string) bool {
-	previous := before[len(before)-1]
-	return s.lowerCase[bare(after[0])] > 0 && (len(after) == 1 || startsLower(after[1])) && startsLower(previous) && !isShort(previous)
+	previous, first := before[len(before)-1], after[0]
+	inName := len(after) > 1 && len(after[1]) > 1 && !startsLower(after[1]) || !startsLower(previous) && !isShort(first)
+	return s.lowerCase[bare(first)] > 0 && !inName && !isShort(previous)
 }
 
 // isShort is true for most articles and prepositions.

@@ -56,7 +56,7 @@ var (
 		},
 		payload: func(lines []line, isLast bool) int {
 			size := withoutBlankEnd(lines)
-			if size > 0 && !isLast && cueNumber.MatchString(lines[size-1].text) {
+			if size > 0 && !isLast && cueNumber.MatchString(lines[size-1].Text) {
 				size--
 			}
 			return size
@@ -68,10 +68,10 @@ var (
 		unescape: html.UnescapeString,
 		escape:   strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace,
 		payload: func(lines []line, isLast bool) int {
-			if end := slices.IndexFunc(lines, func(l line) bool { return l.text == "" }); end >= 0 {
+			if end := slices.IndexFunc(lines, func(l line) bool { return l.Text == "" }); end >= 0 {
 				return end
 			}
-			if size := len(lines); size >= 2 && !isLast && lines[size-2].isBlank() {
+			if size := len(lines); size >= 2 && !isLast && lines[size-2].IsBlank() {
 				return size - 1 // the next cue's identifier, after a line of spaces
 			}
 			return len(lines)

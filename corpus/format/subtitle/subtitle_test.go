@@ -91,7 +91,8 @@ func TestFindsSentences(t *testing.T) {
 		{"cut short", []string{"But I--", "No."}, []string{"But I--", "No."}},
 		{"no punctuation", []string{"First thing", "Second thing", "and more"}, []string{"First thing", "Second thing and more"}},
 		{"dashes", []string{"-Ça va?\n- 5 more.", "-5 degrees."}, []string{"Ça va?", "5 more.", "-5 degrees."}},
-		{"no cue ends a sentence", []string{"Hello. We met", "Anna. She was", "Polish"}, []string{"Hello. We met Anna. She was Polish"}},
+		{"no cue ends a sentence", []string{"Hello. We met", "Anna. She was", "tired"}, []string{"Hello. We met Anna. She was tired"}},
+		{"captions", []string{"Hello.", "Northern coast", "Early morning"}, []string{"Hello.", "Northern coast", "Early morning"}},
 		{"number as text", []string{"It was in", "1998", "or so."}, []string{"It was in 1998 or so."}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -168,6 +169,7 @@ func TestRefusals(t *testing.T) {
 		{subtitle.SRT, "Just words.\n", "sample: has no subtitles"},
 		{subtitle.SRT, "1\n00:00:01,000 --> soon\nHi\n", "sample: line 2: cannot read the times"},
 		{subtitle.SRT, string(film(strings.Repeat("word ", 4000))), "line 2: the cue is longer than the limit"},
+		{subtitle.SRT, strings.Repeat("\n", 2_000_001), "limit of 2000000 lines"},
 		{subtitle.WebVTT, string(film("Hi")), "starts with WEBVTT"},
 	} {
 		_, err := formattest.Translate(c.read, formattest.Input([]byte(c.document)), strings.ToUpper)

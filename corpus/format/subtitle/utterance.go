@@ -3,7 +3,9 @@ package subtitle
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"docmt/corpus/format"
 	"docmt/corpus/format/internal/inline"
@@ -43,7 +45,25 @@ func (s *style) findUtterances(cues []*cue) []utterance {
 			last, size = t, size+len(t.body.String())
 		}
 	}
-	return all
+	var whole []utterance
+	for _, u := range all {
+		whole = append(whole, u.cutUnfinished()...)
+	}
+	return whole
+}
+
+// cutUnfinished parts the turns after the last full stop at their capitals. With no stop to come,
+// they are captions or lines of verse rather than one sentence.
+func (u utterance) cutUnfinished() []utterance {
+	var parts []utterance
+	for i := len(u) - 1; i > 0 && !slices.ContainsFunc(strings.Fields(u[i].body.String()), format.LooksFinished); i-- {
+		if unicode.IsUpper(firstLetter(u[i].body.String())) && !strings.HasSuffix(u[i-1].body.trimmed(), ",") {
+			parts, u = append(parts, u[i:]), u[:i]
+		}
+	}
+	parts = append(parts, u)
+	slices.Reverse(parts)
+	return parts
 }
 
 func (s *style) continues(a, b *turn) bool {
@@ -71,7 +91,7 @@ func (u utterance) block() format.Block {
 		}
 		tokens = append(tokens, t.bodyAlone()...)
 	}
-	return inline.Block(tokens, u[0].cue.lines[0].number, func(translation []token, changed bool) {
+	return inline.Block(tokens, u[0].cue.lines[0].Number, func(translation []token, changed bool) {
 		if changed {
 			u.share(translation)
 		}

@@ -17,12 +17,12 @@ import (
 
 // Read reads an XLIFF file.
 func Read(in format.Input) iter.Seq2[format.Block, error] {
-	in = bilingual.WithDeclaredEncoding(in, xmltree.DeclaredEncoding)
+	in = in.WithDeclaredEncoding(xmltree.DeclaredEncoding)
 	return format.Whole(in, func(text string) ([]format.Block, error) {
 		if corpus.IsBlank(text) {
 			return []format.Block{format.Frame(text)}, nil
 		}
-		document, err := xmltree.Parse(text)
+		document, err := new(xmltree.Parser).Parse(text)
 		if err != nil {
 			return nil, err
 		}

@@ -3,10 +3,8 @@
 package bilingual
 
 import (
-	"bufio"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -14,21 +12,6 @@ import (
 	"docmt/corpus"
 	"docmt/corpus/format"
 )
-
-// unicodeLabel matches the encodings that need no naming: UTF-16 has its byte order mark.
-var unicodeLabel = regexp.MustCompile(`(?i)utf|ascii`)
-
-// WithDeclaredEncoding takes the encoding from group 1 of declaration, unless the user named one.
-func WithDeclaredEncoding(in format.Input, declaration *regexp.Regexp) format.Input {
-	const headBytes = 64 << 10
-	buffered := bufio.NewReaderSize(in.Bytes, headBytes)
-	head, _ := buffered.Peek(headBytes) // a failure recurs when the document is read
-	in.Bytes = buffered
-	if m := declaration.FindSubmatch(head); m != nil && in.Encoding == "" && !unicodeLabel.Match(m[1]) && corpus.CheckEncoding(string(m[1])) == nil {
-		in.Encoding = string(m[1])
-	}
-	return in
-}
 
 // NeedsLabel reports whether a file that gives label as the language of its translations must be
 // labelled with the target language. It refuses to mix two languages in one file.

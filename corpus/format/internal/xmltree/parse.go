@@ -11,16 +11,24 @@ import (
 	"docmt/corpus/format"
 )
 
-// MaxNodes bounds the memory of one tree. Word saves a thousand pages in about a million nodes.
-const MaxNodes = 5_000_000
+// MaxTags bounds the memory that the XML of one document takes.
+const MaxTags = 4_000_000
+
+// Parser reads the XML files of one document. The zero value is ready to use.
+type Parser struct {
+	tags int
+}
 
 // DeclaredEncoding matches the start of a document that names its encoding, which is group 1.
 var DeclaredEncoding = regexp.MustCompile(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)`)
 
-// Parse reads a UTF-8 document. The node that it returns has no tags: its children are the root
+// Parse reads a UTF-8 file. The node that it returns has no tags: its children are the root
 // element and whatever surrounds it. A declaration of another encoding is corrected. Entities that
 // the document defines for itself are refused, so none can expand.
-func Parse(text string) (*Node, error) {
+func (p *Parser) Parse(text string) (*Node, error) {
+	if p.tags += strings.Count(text, "<"); p.tags > MaxTags {
+		return nil, fmt.Errorf("has more than the limit of %d tags", MaxTags)
+	}
 	text = declareUTF8(text)
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	tree := builder{open: []*Node{{}}}
@@ -56,8 +64,7 @@ func declareUTF8(text string) string {
 
 // builder grows a tree from tokens.
 type builder struct {
-	open  []*Node // the document, then each element that has not ended
-	nodes int
+	open []*Node // the document, then each element that has not ended
 }
 
 func (b *builder) add(token xml.Token, raw string, line int) error {
@@ -77,9 +84,6 @@ func (b *builder) add(token xml.Token, raw string, line int) error {
 		if raw != string(token) {
 			node.Text = string(token)
 		}
-	}
-	if b.nodes++; b.nodes > MaxNodes {
-		return fmt.Errorf("has more than the limit of %d elements and pieces of text", MaxNodes)
 	}
 	if len(b.open)-1 > format.MaxDepth {
 		return format.ErrTooDeep

@@ -13,7 +13,7 @@ import (
 const sample = "<?xml version='1.0'?>\r\n<!DOCTYPE a><p:a xmlns:p='urn:p' p:k = 'v'>x &amp; <![CDATA[<y>]]><!-- c --><p:b\r\n/></p:a >\n"
 
 func TestReadsNamesAndText(t *testing.T) {
-	tree, err := xmltree.Parse(sample)
+	tree, err := new(xmltree.Parser).Parse(sample)
 	require.NoError(t, err)
 	root := tree.Root()
 	assert.Equal(t, "v", root.Attribute("k"))
@@ -37,7 +37,7 @@ func TestEditsTouchNothingElse(t *testing.T) {
 		{"encoding", `<?xml version="1.0" encoding='UTF-16'?><a/>`, `<?xml version="1.0" encoding='UTF-8'?><a/>`, func(*xmltree.Node) {}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			tree, err := xmltree.Parse(c.before)
+			tree, err := new(xmltree.Parser).Parse(c.before)
 			require.NoError(t, err)
 			c.edit(tree.Root())
 			assert.Equal(t, c.after, tree.String())
@@ -47,13 +47,14 @@ func TestEditsTouchNothingElse(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"<a>\n</b>":                    "line 2: bad XML",
-		"<a>":                          "unexpected EOF",
-		"words":                        "no element",
-		strings.Repeat("<a>", 100_000): "nested more deeply",
+		"<a>\n</b>":                            "line 2: bad XML",
+		"<a>":                                  "unexpected EOF",
+		strings.Repeat("<", xmltree.MaxTags+1): "limit of 4000000 tags",
+		"words":                                "no element",
+		strings.Repeat("<a>", 100_000):         "nested more deeply",
 		`<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>`: "entity &b;",
 	} {
-		_, err := xmltree.Parse(text)
+		_, err := new(xmltree.Parser).Parse(text)
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -61,7 +62,7 @@ func TestRefusals(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(sample)
 	f.Fuzz(func(t *testing.T, text string) {
-		tree, err := xmltree.Parse(text)
+		tree, err := new(xmltree.Parser).Parse(text)
 		if err != nil || xmltree.DeclaredEncoding.MatchString(text) {
 			return
 		}
@@ -69,7 +70,7 @@ func FuzzParse(f *testing.F) {
 		root := tree.Root()
 		root.SetAttribute("added", text)
 		root.Children = append(root.Children, root.NewElement("added", xmltree.NewText(text)))
-		_, err = xmltree.Parse(tree.String())
+		_, err = new(xmltree.Parser).Parse(tree.String())
 		require.NoError(t, err)
 	})
 }
