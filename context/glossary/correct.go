@@ -102,7 +102,8 @@ func (c *correction) offer(translation system.Translation) {
 // sound reports whether a hypothesis has the term instead of the wrong words, and says as much as before.
 func (c *correction) sound(h system.Hypothesis) bool {
 	const shortest, longest, slack = 0.92, 1.2, 5
-	wrong, old := fold(c.wrong.Of(c.pair().Target)), fold(c.pair().Target)
+	// The wrong words may come back with another ending.
+	wrong, old := c.glossary.target.root(fold(c.wrong.Of(c.pair().Target))), fold(c.pair().Target)
 	keepsWrong := wrong != "" && !strings.Contains(fold(c.target.string), wrong) && strings.Count(fold(h.Text), wrong) >= strings.Count(old, wrong)
 	size, expected := float64(length(h.Text)), float64(c.expected)
 	return !h.Unfinished && !keepsWrong && size >= shortest*expected-slack && size <= longest*expected+slack && c.addsTerm(h.Text)

@@ -55,6 +55,18 @@ func TestWhatCountsAsATermInATranslation(t *testing.T) {
 	}
 }
 
+func TestRussianForms(t *testing.T) {
+	for w, want := range map[string][]string{
+		"книга": {"книги", "книг", "книгами"}, "автомобиль": {"автомобиля", "автомобилем"}, "сигнал": {"сигнала", "сигналов"},
+		"станция": {"станции", "станцией"}, "крупный": {"крупного", "крупном"}, "высокая": {"высокие", "высокую"},
+	} {
+		forms, _ := grammarOf("ru").forms(w)
+		assert.Subset(t, forms, want)
+	}
+	forms, _ := grammarOf("ru").forms("ВОЗ")
+	assert.Equal(t, []string{"ВОЗ"}, forms)
+}
+
 func TestATermTakesTheCaseOfItsPlace(t *testing.T) {
 	for _, c := range [][4]string{
 		{"souris", "", "Rat", "Souris"}, {"souris", "Le ", "rat", "souris"}, {"souris", "", "rat", "souris"},

@@ -28,6 +28,8 @@ type grammar struct {
 	stemmer stem.Stemmer
 	// endings, if any, are the only ones that a term takes.
 	endings []string
+	// declensions, if any, give all the regular forms of a term.
+	declensions []declension
 	// appends says that endings follow the whole dictionary form, and compounds that nouns are written together.
 	appends, compounds bool
 }
@@ -36,6 +38,9 @@ func grammarOf(code string) grammar {
 	base, _, _ := language.Make(code).Raw()
 	among := func(list string) bool { return slices.Contains(strings.Fields(list), base.String()) }
 	g := grammar{stemmer: stem.For(base.String()), appends: among("da de en es fr nb nl no pt sv tr"), compounds: among("da de et fi hu nb nl no sv")}
+	if among("ru") {
+		g.declensions = russianDeclensions
+	}
 	if among("en") { // "accounting" is no form of "account"
 		g.endings = []string{"s", "es"}
 	}

@@ -11,8 +11,8 @@ import (
 const (
 	// choices is the number of hypotheses among which a sound one is looked for.
 	choices = 4
-	// longestPrefix, in characters, keeps a forced start well within what models take.
-	longestPrefix = 600
+	// longestInflected, in characters, keeps a sentence that the model must read whole within its limit.
+	longestInflected = 600
 )
 
 // rewrite has the model write each sentence around its term.
@@ -21,9 +21,12 @@ func (e *enforcer) rewrite(ctx context.Context, corrections []*correction, how s
 	if err := e.substitute(ctx, corrections, how); err != nil {
 		return err
 	}
+	if e.glossary.target.declensions != nil {
+		return e.decline(ctx, inflections(corrections))
+	}
 	// Where nouns seldom inflect for case, asking for an ending mostly turns a sound singular into a plural.
 	settled := func(c *correction) bool { return c.rewritten && e.glossary.target.appends }
-	return e.inflect(ctx, slices.DeleteFunc(slices.Clone(corrections), settled), how)
+	return e.inflect(ctx, inflections(slices.DeleteFunc(slices.Clone(corrections), settled)), how)
 }
 
 // substitute translates each source with the term's translation written into it. Models copy such a
@@ -52,19 +55,33 @@ func (e *enforcer) substitute(ctx context.Context, corrections []*correction, ho
 type inflection struct {
 	*correction
 	// term is as it stands in the best version. Its words before next are in written, inflected.
-	term    text
-	next    int
-	written string
+	term text
+	next int
+	// written starts with the text before the term, and after is the text that follows it.
+	written, after string
 }
 
-// inflect forces each translation up to the root of its term, and lets the model choose the ending and go on.
-func (e *enforcer) inflect(ctx context.Context, corrections []*correction, how system.Search) error {
-	var open []*inflection
+// inflections returns the corrections whose term has a place that may be changed.
+func inflections(corrections []*correction) (open []*inflection) {
 	for _, c := range corrections {
-		if c.place.Start < c.place.End && c.place.Start >= len(c.prefix) && length(c.best.Text[:c.place.End]) <= longestPrefix {
-			open = append(open, &inflection{correction: c, term: c.dictionaryForm(), written: c.best.Text[:c.place.Start]})
+		if c.place.Start < c.place.End && c.place.Start >= len(c.prefix) && length(c.best.Text) <= longestInflected {
+			open = append(open, &inflection{correction: c, term: c.dictionaryForm(), written: c.best.Text[:c.place.Start], after: c.best.Text[c.place.End:]})
 		}
 	}
+	return open
+}
+
+// write adds a form of the next word, and the space after it.
+func (f *inflection) write(form string) {
+	if f.next++; !f.finished() {
+		f.written += form + f.term.string[f.term.words[f.next-1].End:f.term.words[f.next].Start]
+	}
+}
+
+func (f *inflection) finished() bool { return f.next == len(f.term.words) }
+
+// inflect forces each translation up to the root of its term, and lets the model choose the ending and go on.
+func (e *enforcer) inflect(ctx context.Context, open []*inflection, how system.Search) error {
 	for len(open) > 0 {
 		passages := make([]system.Passage, len(open))
 		for i, f := range open {
@@ -77,7 +94,7 @@ func (e *enforcer) inflect(ctx context.Context, corrections []*correction, how s
 		for i, f := range open {
 			f.advance(translations[i][0])
 		}
-		open = slices.DeleteFunc(open, func(f *inflection) bool { return f.next == len(f.term.words) })
+		open = slices.DeleteFunc(open, (*inflection).finished)
 	}
 	return nil
 }
@@ -89,11 +106,7 @@ func (c *correction) dictionaryForm() text {
 
 // advance takes the ending of the next word from what the model wrote. After the last word it takes the rest too.
 func (f *inflection) advance(translation system.Translation) {
-	current, form := f.term.words[f.next], f.term.word(f.next)
-	if f.next++; f.next == len(f.term.words) {
-		f.offer(translation)
-		return
-	}
+	form := f.term.word(f.next)
 	for _, h := range translation {
 		rest := newText(strings.TrimPrefix(h.Text, f.written))
 		if len(rest.words) > 0 && f.glossary.target.isForm(rest.word(0), form) {
@@ -101,5 +114,7 @@ func (f *inflection) advance(translation system.Translation) {
 			break
 		}
 	}
-	f.written += form + f.term.string[current.End:f.term.words[f.next].Start]
+	if f.write(form); f.finished() {
+		f.offer(translation)
+	}
 }

@@ -49,8 +49,22 @@ func (s scripted) Translate(_ context.Context, passages []system.Passage, _ syst
 	return results, nil
 }
 
+// Score counts the words of a candidate that are listed under "likely".
+func (s scripted) Score(_ context.Context, items []system.Item) ([][]float64, error) {
+	scores := make([][]float64, len(items))
+	for i, item := range items {
+		for _, candidate := range item.Candidates {
+			unlikely := func(w string) bool {
+				return !slices.Contains(strings.Fields(s.answers["likely"]), strings.Trim(w, "."))
+			}
+			scores[i] = append(scores[i], float64(len(slices.DeleteFunc(strings.Fields(candidate), unlikely))))
+		}
+	}
+	return scores, nil
+}
+
 var dictionary = map[string]string{
-	"Computer": "computer", "Computers": "computer", "Computern": "computers", "Computernetzwerk": "computer", "Weg": "trail", "Ziel": "goal", "платы": "card", "сети": "network",
+	"Computer": "computer", "Computers": "computer", "Computern": "computers", "Computernetzwerk": "computer", "Weg": "trail", "Ziel": "goal", "nośnika": "disk", "платы": "card", "сети": "network",
 }
 
 // Align links the words of the dictionary, and all others lightly to the first word.
@@ -71,7 +85,7 @@ func (scripted) Align(_ context.Context, pairs []system.Pair) ([][]system.Link, 
 
 var terms = []glossary.Term{
 	{Source: "computer", Target: "Rechner"}, {Source: "trail", Target: "Spur"}, {Source: "goal", Target: "Tor"},
-	{Source: "network card", Target: "сетевая карта"},
+	{Source: "network card", Target: "сетевая карта связи"}, {Source: "hard disk", Target: "twardy dysk"},
 }
 
 func translate(t *testing.T, inner scripted, to string, passage system.Passage, how system.Search) (texts []string) {
@@ -93,8 +107,10 @@ func TestCorrections(t *testing.T) {
 		"the article agrees":        {"de", "The trail ends.", "Der Weg endet.", "Die Spur endet.", map[string]string{"The Spur ends.": "Die Spur endet."}},
 		"the model inflects": {"de", "With computers.", "Mit Computern.", "Mit Rechnern.",
 			map[string]string{"With computers.|Mit Rechner": "Mit Rechner-Computern. / Mit Rechnern."}},
-		"each word inflects": {"ru", "No network card.", "Нет платы сети.", "Нет сетевой карты.",
-			map[string]string{"No network card.|Нет сетев": "Нет сетевой платы.", "No network card.|Нет сетевой карт": "Нет сетевой карты."}},
+		"each word inflects": {"pl", "No hard disk.", "Brak nośnika.", "Brak twardego dysku.",
+			map[string]string{"No hard disk.|Brak tward": "Brak twardego nośnika.", "No hard disk.|Brak twardego dysk": "Brak twardego dysku."}},
+		"Russian is declined up to its noun": {"ru", "No network card.", "Нет платы сети.", "Нет сетевой карты связи.",
+			map[string]string{"likely": "сетевой карты связей"}},
 		"a rewrite that loses text is refused": {"de", "The computer is old and slow.", "Der Computer ist alt und sehr langsam.", "Der Rechner ist alt und sehr langsam.",
 			map[string]string{"The Rechner is old and slow.": "Der Rechner ist alt."}},
 		"a compound keeps its other part": {"de", "The computer network.", "Das Computernetzwerk.", "Das Rechnernetzwerk.",
