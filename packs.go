@@ -11,6 +11,7 @@ import (
 
 	"docmt/configs"
 	"docmt/context/rerank"
+	"docmt/corpus/address"
 	"docmt/models"
 	"docmt/models/builtin"
 	"docmt/models/catalog"
@@ -70,7 +71,11 @@ func (p packs) fill(ctx context.Context, o *Options, base *models.Checkpoint) er
 		chosen = p.Untrained
 	}
 	if !trained && o.Weights == (rerank.Weights{}) {
-		zerolog.Ctx(ctx).Info().Msgf("there is no language pack for %s: reranking only keeps the spelling of names", cmp.Or(o.To, "this model"))
+		kept := "the spelling of names"
+		if address.For(o.To) != nil {
+			kept += " and the form of address"
+		}
+		zerolog.Ctx(ctx).Info().Msgf("there is no language pack for %s: reranking only keeps %s", cmp.Or(o.To, "this model"), kept)
 	}
 	o.LM, o.Weights = cmp.Or(o.LM, chosen.LM), cmp.Or(o.Weights, adapter.Weights, chosen.Weights)
 	o.DocumentBeam, o.Repair = cmp.Or(o.DocumentBeam, chosen.DocumentBeam), cmp.Or(o.Repair, chosen.Repair)

@@ -11,7 +11,7 @@ adapters: []
 
 # What is safe without training, for every other language.
 untrained:
-  weights: {names: 8, margin: 1}
+  weights: {names: 12, address: 6, margin: 1}
 
 # The weights for a language model of the user's that has not been tuned.
-untuned: {pmi: 2, threshold: 0.25, names: 8, address: 4, margin: 1}
+untuned: {pmi: 2, threshold: 0.25, names: 12, address: 6, margin: 1}

@@ -26,7 +26,7 @@ func (s *System) remember(context []system.Pair, wanted word.Set) memory {
 			continue
 		}
 		if len(wanted) > 0 && slices.ContainsFunc(names.In(pair.Source), isNew) {
-			m.learnNames(names.Find(pair.Source, pair.Target))
+			m.learnNames(s.config.To, names.Find(pair.Source, pair.Target))
 		}
 		if m.address == address.None {
 			m.learnAddress(s.grammar.MarksIn(pair.Target, s.config.From, pair.Source))
@@ -35,9 +35,9 @@ func (s *System) remember(context []system.Pair, wanted word.Set) memory {
 	return m
 }
 
-func (m *memory) learnNames(renderings []names.Rendering) {
+func (m *memory) learnNames(lang string, renderings []names.Rendering) {
 	for _, r := range renderings {
-		if m.spellings[r.Name.Lower] == "" {
+		if m.spellings[r.Name.Lower] == "" && r.Reliable(lang) {
 			m.spellings[r.Name.Lower] = r.Word.Text
 		}
 	}
@@ -76,7 +76,7 @@ func (s *System) recall(d *document) []*sentence {
 			current.view, stale = now, append(stale, current)
 		}
 		if current.chosen != nil {
-			m.learnNames(current.chosen.renderings)
+			m.learnNames(s.config.To, current.chosen.renderings)
 			m.learnAddress(current.chosen.marks)
 		}
 	}

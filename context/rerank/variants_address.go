@@ -19,21 +19,7 @@ func (c *call) switchAddress(ctx context.Context, sentences []*sentence) error {
 	}
 	var requests []request
 	for _, s := range sentences {
-		wanted := s.missedForm(s.candidates[0])
-		if wanted == address.None {
-			continue
-		}
-		// A hypothesis that addresses nobody would win by dodging the question.
-		s.candidates = filter(s.candidates, func(one *candidate) bool { return len(one.marks) > 0 })
-		if slices.ContainsFunc(s.candidates, func(one *candidate) bool { return address.FormOf(one.marks) == wanted }) {
-			continue
-		}
-		start := request{sentence: s, opening: s.prefix}
-		if c.base.TargetReach() > 0 && c.primer(wanted) != (system.Pair{}) {
-			start.primer = wanted
-			requests = append(requests, start)
-		}
-		requests = append(requests, c.switches(start, s.candidates[0])...)
+		requests = append(requests, c.firstSwitches(s)...)
 	}
 	for round := 0; round < maxSwitchRounds && len(requests) > 0; round++ {
 		variants, err := c.write(ctx, requests)
@@ -43,6 +29,22 @@ func (c *call) switchAddress(ctx context.Context, sentences []*sentence) error {
 		requests = c.nextSwitches(requests, variants)
 	}
 	return nil
+}
+
+func (c *call) firstSwitches(s *sentence) []request {
+	wanted := s.missedForm(s.candidates[0])
+	if wanted == address.None {
+		return nil
+	}
+	// A hypothesis that addresses nobody would win by dodging the question.
+	s.candidates = filter(s.candidates, func(one *candidate) bool { return len(one.marks) > 0 })
+	found := slices.ContainsFunc(s.candidates, func(one *candidate) bool { return address.FormOf(one.marks) == wanted })
+	start := request{sentence: s, opening: s.prefix}
+	if found || c.base.TargetReach() == 0 || c.primer(wanted) == (system.Pair{}) {
+		return c.switches(start, s.candidates[0])
+	}
+	start.primer = wanted
+	return append(c.switches(start, s.candidates[0]), start)
 }
 
 // nextSwitches goes on with one variant of each sentence in which the base fell back.

@@ -6,7 +6,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/language"
 
 	"docmt/corpus/word"
 )
@@ -17,6 +20,7 @@ const (
 	// A word renders a name if they sound at least this much alike. Two words that both open a
 	// sentence may be no names at all, and must be closer.
 	leastLikeness, leastOpeningLikeness = 0.55, 0.65
+	reliableLikeness                    = 0.7
 )
 
 // commonOpeners are English words that often start a sentence, or stand before a name.
@@ -94,3 +98,14 @@ func threshold(name, w word.Word) float64 {
 	}
 	return leastOpeningLikeness
 }
+
+// Reliable reports whether a rendering is fit to be copied to other sentences of a language: it
+// sounds close to the name, and is no word that the model failed to put into Cyrillic.
+func (r Rendering) Reliable(lang string) bool {
+	if script, _ := language.Make(lang).Script(); script.String() == "Cyrl" && strings.ContainsFunc(r.Word.Text, isLatin) {
+		return false
+	}
+	return likeness(sound(r.Name.Lower), sound(r.Word.Lower)) >= reliableLikeness
+}
+
+func isLatin(r rune) bool { return unicode.Is(unicode.Latin, r) }

@@ -26,6 +26,12 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestReliable(t *testing.T) {
+	for translation, want := range map[string]bool{"Это Плеяды.": true, "Это Pleiades.": false, "Это Плеiades.": false, "Это Следующие.": false} {
+		assert.Equal(t, want, Find("The Pleiades.", translation)[0].Reliable("ru"), translation)
+	}
+}
+
 func TestSame(t *testing.T) {
 	for _, c := range []struct {
 		lang, a, b string

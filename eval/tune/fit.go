@@ -81,13 +81,18 @@ func ascend(sets []*Set, w rerank.Weights, free []dial) (rerank.Weights, float64
 	return w, value
 }
 
+// lossAversion makes a set that ends below its base count that much more.
+const lossAversion = 3
+
 func objective(sets []*Set, w rerank.Weights, free []dial) float64 {
 	total := 0.0
 	for _, s := range sets {
+		gained, changed := 0.0, 0.0
 		for _, d := range s.decisions {
 			gain, change := d.expect(w)
-			total += s.worth*gain - s.changeCost*change/float64(len(s.decisions))
+			gained, changed = gained+gain-d[0].gain, changed+change
 		}
+		total += s.worth*min(gained, lossAversion*gained) - s.changeCost*changed/float64(max(len(s.decisions), 1))
 	}
 	for _, d := range free {
 		total -= d.cost * *d.field(&w)
