@@ -2,7 +2,10 @@
 
 # A language pack works over any model, from any language. It takes the keys of a system file:
 # lm, weights, document-beam and repair.
-languages: {}
+languages:
+  ru:
+    lm: builtin/lm-ru
+    weights: {pmi: 4, threshold: 0.1, clip: 3, names: 16, cache: 2, address: 8, margin: 2}
 
 # An adapter works over one base, which its checksum names:
 #   - {pair: en-de, base: CHECKSUM, adapter: builtin/context-en-de}
