@@ -71,7 +71,7 @@ func (e *enforcer) decline(ctx context.Context, open []*inflection) error {
 				items[i].Candidates = append(items[i].Candidates, f.written+form+f.term.string[f.term.words[f.next].End:]+f.after)
 			}
 		}
-		scores, err := e.System.Score(ctx, items)
+		scores, err := e.Score(ctx, items)
 		if err != nil {
 			return err
 		}

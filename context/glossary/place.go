@@ -22,13 +22,16 @@ type slot struct {
 func (g *Glossary) firstSlot(s *sentence, links []system.Link) (first slot, found bool) {
 	t, uses := newText(s.pair().Target), s.uses
 	var right []system.Range
+	renderings, wanted := map[*entry][]system.Range{}, map[*entry]int{}
 	for _, u := range uses {
-		right = append(right, g.renderings(u.entry, t)...)
+		if wanted[u.entry]++; wanted[u.entry] == 1 {
+			renderings[u.entry] = g.renderings(u.entry, t)
+			right = append(right, renderings[u.entry]...)
+		}
 	}
 	for _, u := range uses {
-		own := g.renderings(u.entry, t)
-		same := slices.DeleteFunc(slices.Clone(uses), func(other use) bool { return other.entry != u.entry })
-		if len(own) >= len(same) || slices.ContainsFunc(own, func(place system.Range) bool { return linked(links, u.Range, place) }) {
+		own := renderings[u.entry]
+		if len(own) >= wanted[u.entry] || slices.ContainsFunc(own, func(place system.Range) bool { return linked(links, u.Range, place) }) {
 			continue
 		}
 		wrong := t.placeOf(u, links, right)
@@ -73,7 +76,7 @@ func (t text) placeOf(u use, links []system.Link, taken []system.Range) system.R
 		for i := best + step; i >= 0 && i < len(links); i += step {
 			if weights[i] >= nearlyAsFirm*weights[best] {
 				last = i
-			} else if !strings.Contains("-'’", links[i].Target.Of(t.string)) {
+			} else if !slices.Contains([]string{"-", "'", "’"}, links[i].Target.Of(t.string)) {
 				break
 			}
 		}

@@ -34,11 +34,11 @@ func (e *enforcer) rewrite(ctx context.Context, corrections []*correction, how s
 // lose the ending of a term that has one in the source.
 func (e *enforcer) substitute(ctx context.Context, corrections []*correction, how system.Search) error {
 	corrections = slices.DeleteFunc(slices.Clone(corrections), func(c *correction) bool {
-		return !strings.EqualFold(c.use.Of(c.pair().Source), c.source.string)
+		return !strings.EqualFold(c.Of(c.pair().Source), c.source.string)
 	})
 	passages := make([]system.Passage, len(corrections))
 	for i, c := range corrections {
-		source, _ := replace(c.pair().Source, c.use.Range, c.target.string)
+		source, _ := replace(c.pair().Source, c.Range, c.target.string)
 		passages[i] = c.passage(source, c.prefix)
 	}
 	translations, err := e.System.Translate(ctx, passages, how)
