@@ -46,6 +46,14 @@ things() {
 		grep -viwE 'you|your' | awk 'NF > 2 && NF <= 11 && !seen[$0]++ && ++count <= 7000'
 }
 
+# unrelated LANG prints, in random order, the pairs with "it" and as many with a noun, but none with "you".
+unrelated() {
+	local file=corpora/sentences/en-$1/tatoeba.tsv.gz
+	gzip -dc "$file" | grep -viwE 'you|your|please' |
+		awk -F'\t' '$1 ~ /(^It| it)[ .,?\047]/ { print; wanted++ } $1 ~ / (the|a) / && $1 !~ /(^It| it)[ .,?\047]/ && wanted > 0 { print; wanted-- }' |
+		shuf --random-source="$file"
+}
+
 by_base() { "$docmt" translate --model google-t5/t5-small --from en --to "$1" --lines "${@:2}"; }
 
 dialogue() {
@@ -96,6 +104,7 @@ prepare_adapter() {
 	talk+=("corpora/sentences/$pair/tatoeba.tsv.gz")
 	translate_things "$lang"
 	once articles.en articles
+	once "unrelated.$pair.tsv" unrelated "$lang"
 	once "articles.$lang" by_base "$lang" made/articles.en
 	once "address.$pair.tsv" "$docmt" corpus make address "${talk[@]}" --from en --to "$lang" --most 2000
 	once "pronouns.$pair.tsv" "$docmt" corpus make pronouns "${talk[@]}" "${technical[@]}" "corpora/parallel/$pair/wesnoth.tsv.gz" \

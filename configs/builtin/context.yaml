@@ -3,6 +3,8 @@ extends: concat-2to2
 base: google-t5/t5-small
 from: en
 adapter: {rank: 16}
+# A short run confuses added letters (Ä with Ö), while the guards spell them right.
+vocabulary: {min_letter_count: 0}
 batch_tokens: 1024
 context_loss: 0
 sample_context: 0
@@ -10,6 +12,7 @@ word_dropout: 0
 source_context_dropout: 0.25
 label_smoothing: 0
 dropout: 0
-optimizer: {learning_rate: 0.0006, warmup: 20}
+optimizer: {learning_rate: 0.00035, warmup: 20}
 checkpoints: {every: 150, keep: last}
+steps: 450
 valid: {bleu: false, sentences: 100}
