@@ -5,8 +5,9 @@
 #   scripts/train-builtin.sh DATA RUNS en-ru lm-ru lm-de lm-fr context-en-de context-en-fr
 #
 # DATA holds corpora/ and suites/. TRAIN_FLAGS go to `docmt train`; DOCMT names the binary.
+# SCALE=large takes the recipes for a GPU, which en-ru and the language models have.
 set -euo pipefail
-[ $# -ge 3 ] || { sed -n '2,7s/^# \?//p' "$0" >&2; exit 2; }
+[ $# -ge 3 ] || { sed -n '2,8s/^# \?//p' "$0" >&2; exit 2; }
 repository=$(cd "$(dirname "$0")/.." && pwd)
 docmt=$(realpath "${DOCMT:-$repository/bin/docmt}")
 data=$(realpath "$1")
@@ -15,7 +16,7 @@ cd "$2"
 shift 2
 ln -sfn "$data/corpora" corpora
 ln -sf "$data"/suites/voita-en-ru/*_dev.json dev/
-cp "$repository"/configs/builtin/*.yaml .
+cp -r "$repository"/configs/builtin/. .
 
 # once FILE COMMAND... keeps the command's output in made/FILE.
 once() {
@@ -111,15 +112,31 @@ prepare_adapter() {
 		made/things.{en,"$lang"} made/articles.{en,"$lang"} --from en --to "$lang" --most 12
 }
 
-for name; do
-	case $name in
-	lm-*) prepare_lm "${name#lm-}" ;;
-	context-en-*) prepare_adapter "${name#context-en-}" ;;
-	esac
+train() {
 	# shellcheck disable=SC2086 # the flags are several words
-	"$docmt" train "$name.yaml" -o "$name" ${TRAIN_FLAGS:-}
-	rm -rf "$name.int8"
-	"$docmt" models quantize "./$name" -o "$name.int8"
+	"$docmt" train "$1.yaml" -o "$1" ${TRAIN_FLAGS:-}
+}
+
+prepare_back_translation() {
+	local parallel=corpora/parallel/en-ru sentences=corpora/sentences/en-ru
+	train large/en-ru-first
+	once monolingual.ru "$docmt" corpus clean corpora/mono/ru/{nerel-wikinews,rusdracor,russiannovels,silver-age,rsd-2}.txt.gz --lang ru
+	once monolingual.en "$docmt" translate --model large/en-ru-first --from ru --to en --lines --raw --beam 1 made/monolingual.ru
+	once fiction.en-ru.tsv gzip -dc $parallel/fiction-*.tsv.gz
+	once modern.en-ru.tsv gzip -dc $parallel/{debian-*,fillets,freedroidrpg,loti,renpy,wesnoth}.tsv.gz \
+		$sentences/{cataclysm,freedroidrpg-1.0,gnome-help,libreoffice-help,strategy-games,wesnoth-1.16}.tsv.gz
+}
+
+for name; do
+	run=${SCALE:-.}/$name
+	case $run in
+	large/en-ru) prepare_back_translation ;;
+	*/lm-*) prepare_lm "${name#lm-}" ;;
+	*/context-en-*) prepare_adapter "${name#context-en-}" ;;
+	esac
+	train "$run"
+	rm -rf "$run.int8"
+	"$docmt" models quantize "$run" -o "$run.int8"
 	mkdir -p "$repository/models/builtin/weights/$name"
-	cp "$name.int8"/* "$repository/models/builtin/weights/$name"
+	cp "$run.int8"/* "$repository/models/builtin/weights/$name"
 done
