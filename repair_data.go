@@ -13,6 +13,7 @@ import (
 	"docmt/context/system"
 	"docmt/context/window"
 	"docmt/corpus"
+	"docmt/corpus/dataset"
 	"docmt/corpus/dataset/sampler"
 	"docmt/eval/suite"
 	"docmt/models"
@@ -36,9 +37,12 @@ func (r *repairData) find(ctx context.Context, t *training, options RepairTrainO
 	if err := r.draftSuites(ctx); err != nil {
 		return err
 	}
-	folder, err := train.OpenFolder(options.Output, nil)
+	folder, err := t.openFolder(options.Output, nil)
 	if err != nil {
 		return err
+	}
+	if err := t.ranks.Meet(ctx); err != nil { // no rank writes in the folder before it is claimed
+		return errors.Join(err, folder.Close())
 	}
 	err = r.trips.run(ctx, cmp.Or(options.RoundTrips, folder.Path("roundtrips")))
 	if err = errors.Join(err, folder.Close()); err != nil {
@@ -114,6 +118,8 @@ func (r *repairData) draft(sentence int, random *rand.Rand) repair.Example {
 	}
 	return example
 }
+
+func (r *repairData) corpusList() []*dataset.Corpus { return nil }
 
 func (r *repairData) identity() (string, error) {
 	return fmt.Sprint("repair ", r.method, " ", r.trips.store.Fingerprint()), nil

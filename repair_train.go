@@ -11,6 +11,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"docmt/internal/ranks"
 	"docmt/models"
 	"docmt/models/train"
 	"docmt/models/train/recipe"
@@ -54,7 +55,7 @@ func TrainRepair(ctx context.Context, options RepairTrainOptions) (result train.
 	data := &repairData{trips: trips, method: options.Method}
 	run := TrainOptions{Recipe: r, Output: options.Output, Device: options.Device, Threads: options.Threads, Bar: options.Bar}
 	result, err = trainOn(ctx, run, func(t *training, ctx context.Context) error { return data.find(ctx, t, options) })
-	if err != nil {
+	if err != nil || !ranks.Of(ctx).Leads() {
 		return result, err
 	}
 	card := repair.NewCard(options.Method, trips.noise.Table)
@@ -67,12 +68,12 @@ func TrainRepair(ctx context.Context, options RepairTrainOptions) (result train.
 // repairSettings are the recipe of each method, and of a model with no base.
 var (
 	repairSettings = map[repair.Method]string{
-		repair.Graft: `window.source=4 window.target=1 word_dropout=0 label_smoothing=0 focus.others=0.01 focus.loss=4`,
+		repair.Graft: `window.source=4 window.target=1 word_dropout=0 label_smoothing=0 focus.others=0.01 focus.loss=6`,
 		repair.Plain: `window.source=4 window.target=4 word_dropout=0.1 context_loss=1`,
 	}
 	commonRepairSettings = `epochs=10 batch_tokens=2048 max_example_tokens=192 sample_context=0 dropout=0 valid.bleu=false valid.sentences=500
-		optimizer.method=muon optimizer.learning_rate=0.004 optimizer.warmup=50 checkpoints.every=500 checkpoints.average=2`
-	newRepairSettings = `size=tiny model.pre_norm=true model.positions=relative model.decoder_layers=2`
+		optimizer.method=muon optimizer.learning_rate=0.0006 optimizer.warmup=50 checkpoints.every=500 checkpoints.average=2`
+	newRepairSettings = `size=tiny model.pre_norm=true model.decoder_layers=2 optimizer.learning_rate=0.004`
 )
 
 func repairRecipe(ctx context.Context, trips *roundTripper, options RepairTrainOptions) (r recipe.Recipe, err error) {
@@ -90,8 +91,8 @@ func repairRecipe(ctx context.Context, trips *roundTripper, options RepairTrainO
 	if r, err = recipe.Load("sentence", append(settings, options.Settings...)...); err != nil {
 		return r, fmt.Errorf("%w: %w", ErrOption, err)
 	}
-	if max(r.Window.Source, r.Window.Target) < 2 || r.LanguageModel || r.Reverse > 0 || len(r.Data)+len(r.Valid.Data) > 0 {
-		return r, fmt.Errorf("%w: a repair model needs a window of at least 2, and has no language_model, reverse, data or valid.data", ErrOption)
+	if max(r.Window.Source, r.Window.Target) < 2 || r.LanguageModel || r.Reverse > 0 || r.SourceFactors > 0 || len(r.Data)+len(r.Valid.Data) > 0 {
+		return r, fmt.Errorf("%w: a repair model needs a window of at least 2, and has no language_model, reverse, source_factors, data or valid.data", ErrOption)
 	}
 	r.From, r.To, r.Data = trips.Via, trips.Language, []recipe.Corpus{{}}
 	for _, path := range options.Text {

@@ -19,10 +19,8 @@ const (
 	partRate = 0.15
 	// misspellRate is the share of repeated names that a draft spells its own way.
 	misspellRate = 0.6
-	// genderFocus keeps genders, which most sentences have, from crowding out the other choices.
-	genderFocus = 0.4
 	// shortContextRate is the share of examples that have fewer earlier sentences than they could.
-	shortContextRate = 0.3
+	shortContextRate = 0.5
 )
 
 // Drafter makes the inputs of training examples.
@@ -35,7 +33,7 @@ type Drafter struct {
 type Example struct {
 	Pairs []system.Pair
 	// Choices are the words of the last target that the earlier sentences may decide. They do not
-	// depend on whether the draft has them wrong, so training more on them keeps a model's odds true.
+	// depend on whether the draft has them wrong, so training more on them does not teach changing.
 	Choices []word.Word
 }
 
@@ -70,7 +68,7 @@ func (d Drafter) Draft(passage []roundtrip.Sentence, random *rand.Rand) (example
 	default:
 		return example
 	}
-	informed := shift != nil && d.Noise.Informs(texts[:last], shift) && (shift.Kind != variant.Gender || random.Float64() < genderFocus)
+	informed := shift != nil && random.Float64() < d.Noise.Lesson(texts[:last], shift)
 	for i, w := range word.Split(example.Pairs[last].Target) {
 		isShifted := slices.ContainsFunc(shifted.Edits, func(e variant.Edit) bool { return e.Old == words[i] })
 		if informed && isShifted || name != "" && strings.HasPrefix(words[i].Text, name) {

@@ -33,9 +33,18 @@ func (n *Noise) Choose(words []word.Word, random *rand.Rand) *Shift {
 	return chosen
 }
 
-// Informs reports whether earlier sentences may tell which way a shift's choice should go.
-func (n *Noise) Informs(earlier []string, s *Shift) bool {
-	return len(earlier) > 0 && (s.Kind != Address || n.addresses(earlier, nil))
+// Lesson returns how much earlier sentences teach about a sentence that s could shift, from 0 to 1.
+// Most sentences have a gender, which would crowd out the other choices. A form of address that
+// differs from the one before is mostly another speaker's, and blurs the rule.
+func (n *Noise) Lesson(earlier []string, s *Shift) float64 {
+	const seldom = 0.25
+	switch {
+	case len(earlier) == 0, s.Kind == Address && !n.addresses(earlier, nil):
+		return 0
+	case s.Kind == Gender, s.Kind == Address && n.addresses(earlier, s):
+		return seldom
+	}
+	return 1
 }
 
 // Shift returns the change that takes a whole sentence through s.
