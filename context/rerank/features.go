@@ -31,7 +31,7 @@ func (s *System) newCandidate(current *sentence, h system.Hypothesis) *candidate
 		marks:      s.grammar.MarksIn(h.Text, s.config.From, current.source),
 	}
 	c.Length = float64(len(c.words))
-	c.Names = -float64(s.strayNames(current, c))
+	c.Names = -float64(len(s.strayNames(current, c)))
 	c.Cache = repetition(c.words, current.cache())
 	if current.missedForm(c) != address.None {
 		c.Address = -1
@@ -50,29 +50,6 @@ func (s *sentence) missedForm(c *candidate) address.Form {
 		return address.None
 	}
 	return wanted
-}
-
-// strayNames counts the known names that a candidate spells anew, or leaves out.
-func (s *System) strayNames(current *sentence, c *candidate) int {
-	count := 0
-	for i, name := range current.names {
-		known := current.view.spellings[i]
-		if known == "" {
-			continue
-		}
-		at := slices.IndexFunc(c.renderings, func(r names.Rendering) bool { return r.Name == name })
-		if at >= 0 && s.strays(c.renderings[at], known) ||
-			at < 0 && !slices.ContainsFunc(c.words, func(w word.Word) bool { return names.Same(s.config.To, w.Text, known) }) {
-			count++
-		}
-	}
-	return count
-}
-
-// strays reports whether a name should have been spelt as it is known. A copy of the source is
-// never wrong: it may be a path or a term that the guards kept.
-func (s *System) strays(r names.Rendering, known string) bool {
-	return known != "" && r.Word.Text != r.Name.Text && !names.Same(s.config.To, r.Word.Text, known)
 }
 
 const (

@@ -80,12 +80,13 @@ func TestNamesHoldThroughADocument(t *testing.T) {
 	base := &phrasebook{entries: map[string]map[string]float64{
 		"Gerald came.":      {"Джеральд пришёл.": -1},
 		"Hello.":            {"Привет.": -1},
+		"Ask Gerald.":       {"Спроси Gerald.": -1, "Спроси Джеральда.": -6},
 		"Go with Gerald.":   {"Иди с Геральдом.": -1, "Иди с Джеральдом.": -6, "Иди с Джеральд.": -8},
 		"Open /opt/Gerald.": {"Открой /opt/Gerald.": -1, "Открой /opt/Джеральд.": -2},
 	}}
-	source := slices.Concat([]string{"Gerald came."}, slices.Repeat([]string{"Hello."}, 100), []string{"Go with Gerald.", "Open /opt/Gerald."})
+	source := slices.Concat([]string{"Gerald came."}, slices.Repeat([]string{"Hello."}, 100), []string{"Ask Gerald.", "Go with Gerald.", "Open /opt/Gerald."})
 	got := translate(t, newSystem(base, Config{To: "ru"}), system.Passage{Source: source})
-	assert.Equal(t, []string{"Иди с Джеральдом.", "Открой /opt/Gerald."}, last(got, 2))
+	assert.Equal(t, []string{"Спроси Джеральда.", "Иди с Джеральдом.", "Открой /opt/Gerald."}, last(got, 3))
 }
 
 func TestPrefixesAreKept(t *testing.T) {

@@ -40,11 +40,17 @@ func (c *call) firstSwitches(s *sentence) []request {
 	s.candidates = filter(s.candidates, func(one *candidate) bool { return len(one.marks) > 0 })
 	found := slices.ContainsFunc(s.candidates, func(one *candidate) bool { return address.FormOf(one.marks) == wanted })
 	start := request{sentence: s, opening: s.prefix}
-	if found || c.base.TargetReach() == 0 || c.primer(wanted) == (system.Pair{}) {
-		return c.switches(start, s.candidates[0])
+	if c.base.TargetReach() > 0 && c.primer(wanted) != (system.Pair{}) {
+		start.primer = wanted
 	}
-	start.primer = wanted
-	return append(c.switches(start, s.candidates[0]), start)
+	switch requests := c.switches(start, s.candidates[0]); {
+	case found: // the whole rewrites cost nothing, but the base need not search again
+		return nil
+	case start.primer != address.None:
+		return append(requests, start)
+	default:
+		return requests
+	}
 }
 
 // nextSwitches goes on with one variant of each sentence in which the base fell back.

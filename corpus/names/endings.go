@@ -88,18 +88,30 @@ func Same(lang, a, b string) bool {
 // Respell returns the forms of the name model that might stand in the place of another spelling,
 // the likeliest first.
 func Respell(lang, spelling, model string) []string {
-	const most = 3
+	const most = 4
 	var forms []string
 	if lang == "ru" {
 		for _, m := range shortestStems(readings(model)) {
-			for _, s := range shortestStems(readings(spelling)) {
-				if form := m.stem + m.declension[s.inCase]; form != model && !slices.Contains(forms, form) {
+			for _, inCase := range casesOf(spelling) {
+				if form := m.stem + m.declension[inCase]; form != model && !slices.Contains(forms, form) {
 					forms = append(forms, form)
 				}
 			}
 		}
 	}
 	return append(forms[:min(len(forms), most)], model)
+}
+
+// casesOf returns the cases that a spelling may be in. One that does not decline may be in any.
+func casesOf(spelling string) []int {
+	var cases []int
+	for _, r := range shortestStems(readings(spelling)) {
+		cases = append(cases, r.inCase)
+	}
+	if cases == nil {
+		return []int{0, 1, 2, 3, 4, 5}
+	}
+	return cases
 }
 
 // shortestStems keeps the readings with the longest ending, which is seldom chance.

@@ -93,7 +93,7 @@ func threshold(name, w word.Word) float64 {
 	switch {
 	case !name.Opens() || !w.Opens():
 		return leastLikeness
-	case isCyrillic(name.Text) == isCyrillic(w.Text):
+	case OneScript(name.Text, w.Text):
 		return 1 // related languages start their sentences with related words
 	}
 	return leastOpeningLikeness
@@ -109,3 +109,28 @@ func (r Rendering) Reliable(lang string) bool {
 }
 
 func isLatin(r rune) bool { return unicode.Is(unicode.Latin, r) }
+
+// OneScript reports whether two words are both Cyrillic, or neither is.
+func OneScript(a, b string) bool { return isCyrillic(a) == isCyrillic(b) }
+
+// Garbled returns the word that probably stands for a name which Find has missed, or the zero Word.
+// It answers only across scripts, where a model must spell names anew and capitals are telling.
+func Garbled(name word.Word, source, translation string) word.Word {
+	found := Find(source, translation)
+	spare := slices.DeleteFunc(capitalised(translation), func(w word.Word) bool {
+		inPlace := !w.Opens() || standsAlone(name, source) && standsAlone(w, translation)
+		return !inPlace || OneScript(w.Text, name.Text) || slices.ContainsFunc(found, func(r Rendering) bool { return r.Word == w })
+	})
+	if len(spare) == 0 {
+		return word.Word{}
+	}
+	spoken := sound(name.Lower)
+	return slices.MaxFunc(spare, func(a, b word.Word) int {
+		return cmp.Compare(likeness(spoken, sound(a.Lower)), likeness(spoken, sound(b.Lower)))
+	})
+}
+
+// standsAlone reports whether a word opens its sentence as a name that is called does.
+func standsAlone(w word.Word, sentence string) bool {
+	return w.Opens() && strings.IndexAny(sentence[w.End:], ",.!?…") == 0
+}

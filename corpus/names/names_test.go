@@ -1,9 +1,12 @@
 package names
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"docmt/corpus/word"
 )
 
 func TestFind(t *testing.T) {
@@ -29,6 +32,18 @@ func TestFind(t *testing.T) {
 func TestReliable(t *testing.T) {
 	for translation, want := range map[string]bool{"Это Плеяды.": true, "Это Pleiades.": false, "Это Плеiades.": false, "Это Следующие.": false} {
 		assert.Equal(t, want, Find("The Pleiades.", translation)[0].Reliable("ru"), translation)
+	}
+}
+
+func TestGarbled(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Ask Gerald and Anna.", "Спроси Анну и Хрюна.", "Хрюна"},
+		{"Gerald, go.", "Хрюн, иди.", "Хрюн"},
+		{"Gerald went.", "Потом ушёл.", ""},
+		{"Feed Gerald.", "Füttere den Hund.", ""},
+	} {
+		name := slices.DeleteFunc(In(c[0]), func(w word.Word) bool { return w.Text != "Gerald" })[0]
+		assert.Equal(t, c[2], Garbled(name, c[0], c[1]).Text)
 	}
 }
 
