@@ -12,6 +12,7 @@ import (
 	"docmt/internal/cpu/kernel"
 	"docmt/internal/cuda"
 	"docmt/internal/graph"
+	"docmt/internal/ranks"
 	"docmt/models"
 )
 
@@ -69,6 +70,7 @@ func (o *Options) chooseDevice(ctx context.Context) error {
 		o.Device = only
 	}
 	if o.Device != deviceCPU {
+		cuda.Prefer(ranks.Of(ctx).LocalRank())
 		name, err := cuda.Find()
 		switch {
 		case err == nil:

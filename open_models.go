@@ -12,6 +12,7 @@ import (
 
 	"docmt/context/decode"
 	"docmt/context/guard"
+	"docmt/context/system"
 	"docmt/internal/graph"
 	"docmt/models"
 )
@@ -41,10 +42,20 @@ func (t *Translator) openModels(ctx context.Context) (err error) {
 		return err
 	}
 	t.System = t.decoder
-	if !o.Raw {
+	if !o.Raw && first.Config.Factors != nil {
+		t.System = onlyScoring{t.decoder}
+	} else if !o.Raw {
 		t.System = guard.New(t.decoder, guard.Model{Tokenizer: t.decoder.Tokenizer(), MaxTokens: sentenceTokens(checkpoints), From: o.From, To: o.To})
 	}
 	return nil
+}
+
+// onlyScoring keeps a model with source factors from the guards and the sentence splitter, which
+// would take the factors for text.
+type onlyScoring struct{ *decode.System }
+
+func (onlyScoring) Translate(context.Context, []system.Passage, system.Search) ([][]system.Translation, error) {
+	return nil, fmt.Errorf("%w: the model reads lines of word|FACTOR, so it translates only with --raw", ErrOption)
 }
 
 // sentenceTokens is the length of the longest sentence that all the models take.

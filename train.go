@@ -12,9 +12,12 @@ import (
 
 	"docmt/context/window"
 	"docmt/corpus"
+	"docmt/corpus/dataset"
+	"docmt/corpus/factors"
 	"docmt/corpus/subword"
 	"docmt/internal/atomicfile"
 	"docmt/internal/graph"
+	"docmt/internal/ranks"
 	"docmt/models"
 	"docmt/models/train"
 	"docmt/models/train/recipe"
@@ -40,9 +43,11 @@ type training struct {
 	valid  validation
 	base   *models.Checkpoint // nil for a new model
 	folder *train.Folder
+	ranks  *ranks.Group // nil for a single process
 
 	device    graph.Device
 	tokenizer *subword.Tokenizer
+	factors   factors.Scheme
 	model     *models.Transformer
 	window    *window.Window
 }
@@ -51,6 +56,8 @@ type training struct {
 type trainingData interface {
 	// identity changes whenever the examples do.
 	identity() (string, error)
+	// corpusList returns the corpora that are learnt from as they are, if any.
+	corpusList() []*dataset.Corpus
 	// eachDocument visits all the text once, for the vocabulary.
 	eachDocument(ctx context.Context, visit func(corpus.Document)) error
 	// openBatches is called once the run has its tokenizer, model and window.
@@ -70,7 +77,7 @@ func Train(ctx context.Context, options TrainOptions) (train.Result, error) {
 
 // trainOn trains on the data, and validates on the documents, that find sets.
 func trainOn(ctx context.Context, options TrainOptions, find func(*training, context.Context) error) (result train.Result, err error) {
-	t := &training{Recipe: options.Recipe}
+	t := &training{Recipe: options.Recipe, ranks: ranks.Of(ctx)}
 	machine, err := Options{Device: options.Device, Threads: options.Threads}.complete()
 	if err != nil {
 		return result, err
@@ -90,17 +97,39 @@ func trainOn(ctx context.Context, options TrainOptions, find func(*training, con
 			return result, err
 		}
 		defer t.closeBase()
+		if t.Window == (models.Window{}) {
+			t.Window, t.ContextEncoder = t.base.Config.Window, t.base.Config.ContextEncoder
+		}
 	}
 	identity, err := t.identity()
 	if err != nil {
 		return result, err
 	}
-	if t.folder, err = train.OpenFolder(options.Output, identity); err != nil {
+	if !t.ranks.Leads() { // wait for the leader to make the vocabulary and the tokens
+		if err := t.ranks.Meet(ctx); err != nil {
+			return result, err
+		}
+	}
+	if t.folder, err = t.openFolder(options.Output, identity); err != nil {
 		return result, err
 	}
 	defer func() { err = errors.Join(err, t.folder.Close()) }()
+	if err := t.checkHeldOut(ctx); err != nil {
+		return result, err
+	}
 	return t.run(ctx, options.Bar)
 }
+
+// openFolder claims the folder for the leader. Other ranks only read it.
+func (t *training) openFolder(dir string, identity train.Identity) (*train.Folder, error) {
+	if t.ranks.Leads() {
+		return train.OpenFolder(dir, identity)
+	}
+	return train.WatchFolder(dir, identity)
+}
+
+// prepares reports whether this process starts the run, rather than resuming or joining it.
+func (t *training) prepares() bool { return t.ranks.Leads() && !t.folder.Resumed() }
 
 // check refuses a recipe that cannot work before any time is spent on it.
 func (t *training) check() (err error) {
@@ -148,12 +177,17 @@ func (t *training) run(ctx context.Context, bar io.Writer) (result train.Result,
 		return result, err
 	}
 	defer func() { err = errors.Join(err, batches.close(ctx)) }()
-	if err := t.record(ctx); err != nil {
-		return result, err
+	if t.ranks.Leads() {
+		if err := t.record(ctx); err != nil {
+			return result, err
+		}
+		if err := t.ranks.Meet(ctx); err != nil {
+			return result, err
+		}
 	}
 	return train.Run(ctx, train.Job{
 		Settings: t.Settings, Device: t.device, Model: t.model, Tokenizer: t.tokenizer,
-		Batches: batches, Validators: validators, ValidationKey: t.validationKey(), Folder: t.folder, Bar: bar,
+		Batches: batches, Validators: validators, ValidationKey: t.validationKey(), Folder: t.folder, Ranks: t.ranks, Bar: bar,
 	})
 }
 
@@ -176,7 +210,7 @@ func (t *training) identity() (train.Identity, error) {
 	// Stored runs hold these strings, so a new setting must leave them alone at its default.
 	m, v := t.Model, t.Vocabulary
 	identity := train.Identity{
-		"languages": t.From + "-" + t.To, "seed": fmt.Sprint(t.Seed), "base": "",
+		"languages": t.From + "-" + t.To, "seed": fmt.Sprint(t.Seed), "base": "", "optimizer": "",
 		"model": fmt.Sprintln(m.Width, m.Heads, m.FeedForward, m.EncoderLayers, m.DecoderLayers,
 			m.Activation, m.PreNorm, m.MaxTokens, t.Adapter.Rank),
 		"vocabulary": fmt.Sprintln(v.Method, v.Size, v.MinLetterCount),
@@ -193,6 +227,9 @@ func (t *training) identity() (train.Identity, error) {
 	}
 	if m.Positions == models.Relative {
 		identity["model"] += string(m.Positions)
+	}
+	if t.SourceFactors > 0 {
+		identity["model"] += fmt.Sprint(" factors ", t.SourceFactors)
 	}
 	if t.Optimizer.Method == train.Muon {
 		identity["optimizer"] = string(train.Muon)

@@ -23,8 +23,10 @@ import (
 // batches draws sentences from the tokenised corpora, and frames each in the model's window.
 type batches struct {
 	recipeData
-	focus   *focus
-	texts   []*tokens.Corpus
+	focus *focus
+	texts []*tokens.Corpus
+	// links has an entry for each text, which is nil unless it has alignments.
+	links   []*tokens.Corpus
 	sampler *sampler.Sampler[models.Example]
 	skipped uint64
 }
@@ -36,14 +38,17 @@ func (r recipeData) openBatches(ctx context.Context) (_ batchSource, err error) 
 			err = errors.Join(err, b.close(ctx))
 		}
 	}()
-	tokenizer := tokens.Tokenizer{Source: r.tokenizer.Source, Target: r.tokenizer.Target, Fingerprint: r.tokenizer.Fingerprint()}
+	tokenizer := r.cacheTokenizer()
 	options := sampler.Options{Seed: r.Seed, Tokens: r.BatchTokens}
 	for _, c := range r.corpora {
 		text, err := tokens.Load(ctx, r.folder.Path("tokens"), c.Corpus, tokenizer)
 		if err != nil {
 			return nil, err
 		}
-		b.texts = append(b.texts, text)
+		links, err := r.loadLinks(ctx, c.Corpus)
+		if b.texts, b.links = append(b.texts, text), append(b.links, links); err != nil {
+			return nil, err
+		}
 		options.Corpora = append(options.Corpora, sampler.Corpus{Name: c.Name, Sentences: text.Len(), Weight: c.weight})
 		zerolog.Ctx(ctx).Info().Msgf("%s: %s sentences, %s documents, weight %v",
 			c.Name, humanize.Comma(int64(text.Len())), humanize.Comma(int64(text.Summary().Documents)), c.weight)
@@ -63,13 +68,14 @@ func (b *batches) example(corpus, sentence int, random *rand.Rand) (models.Examp
 	}
 	var pairs []window.Pair
 	for i := sentence - min(text.Sentence(sentence).Preceding, b.window.Reach()); i <= sentence; i++ {
-		s := text.Sentence(i)
-		if reversed || b.LanguageModel {
-			s.Source, s.Target = s.Target, s.Source
-		}
-		pairs = append(pairs, window.Pair{Source: b.resplit(b.tokenizer.Source, s.Source, random), Target: b.resplit(b.tokenizer.Target, s.Target, random)})
+		s := turned(text.Sentence(i), reversed || b.LanguageModel)
+		source, factors := b.splitFactors(s.Source)
+		pairs = append(pairs, window.Pair{
+			Source: b.resplit(b.tokenizer.Source, source, random), Target: b.resplit(b.tokenizer.Target, s.Target, random), Factors: factors,
+		})
 	}
 	current := pairs[len(pairs)-1]
+	sourceTokens := len(current.Source)
 	if b.SourceContextDropout > 0 && random.Float64() < b.SourceContextDropout {
 		for i := range pairs { // which leaves only the earlier translations to go by
 			pairs[i].Source = nil
@@ -80,10 +86,20 @@ func (b *batches) example(corpus, sentence int, random *rand.Rand) (models.Examp
 	}
 	noise := window.Noise{SampleContext: b.SampleContext, WordDropout: b.WordDropout}
 	example, ok := frames.Example(pairs[:len(pairs)-1], current, noise, random)
+	if links := b.links[corpus]; links != nil {
+		addLinks(&example, turned(links.Sentence(sentence), reversed), sourceTokens)
+	}
 	if b.focus != nil && !b.focus.weigh(&example) && random.Float64() >= b.focus.Others {
 		ok = false
 	}
 	return example, longerSide(example), ok && longerSide(example) <= cmp.Or(b.MaxExampleTokens, b.BatchTokens)
+}
+
+func turned(s tokens.Sentence, reversed bool) tokens.Sentence {
+	if reversed {
+		s.Source, s.Target = s.Target, s.Source
+	}
+	return s
 }
 
 // reversed draws an example's direction. What a machine wrote is never a target.
@@ -127,8 +143,10 @@ func (b *batches) close(ctx context.Context) (err error) {
 		limit := min(b.BatchTokens, b.model.Config.MaxTokens, cmp.Or(b.MaxExampleTokens, b.BatchTokens))
 		zerolog.Ctx(ctx).Info().Msgf("skipped %d examples of more than %d tokens", b.skipped, limit)
 	}
-	for _, text := range b.texts {
-		err = errors.Join(err, text.Close())
+	for _, text := range slices.Concat(b.texts, b.links) {
+		if text != nil {
+			err = errors.Join(err, text.Close())
+		}
 	}
 	return err
 }

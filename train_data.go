@@ -45,7 +45,8 @@ func (t *training) findCorpora(ctx context.Context, entries []recipe.Corpus) ([]
 	var all []weightedCorpus
 	for _, entry := range entries {
 		options := dataset.Options{
-			From: t.From, To: t.To, Encoding: entry.Encoding, DocumentIDs: string(entry.Docs), Boundaries: entry.Boundaries, KeepLines: entry.KeepLines,
+			From: t.From, To: t.To, Encoding: entry.Encoding, DocumentIDs: string(entry.Docs), Boundaries: entry.Boundaries,
+			KeepLines: entry.KeepLines || t.SourceFactors > 0, Alignments: string(entry.Alignments),
 		}
 		if t.LanguageModel {
 			options.From, options.To = t.To, ""
@@ -83,6 +84,13 @@ func refuseRepeats(corpora []weightedCorpus) error {
 	return nil
 }
 
+func (r recipeData) corpusList() (list []*dataset.Corpus) {
+	for _, c := range r.corpora {
+		list = append(list, c.Corpus)
+	}
+	return list
+}
+
 func (r recipeData) identity() (identity string, err error) {
 	for _, c := range r.corpora {
 		fingerprint, err := c.Fingerprint()
@@ -104,7 +112,7 @@ func (t *training) sided(d corpus.Document) corpus.Document {
 
 func (r recipeData) eachDocument(ctx context.Context, visit func(corpus.Document)) error {
 	for _, c := range r.corpora {
-		if _, err := c.Read(ctx, func(d corpus.Document) error { visit(r.sided(d)); return nil }); err != nil {
+		if _, err := c.Read(ctx, func(d corpus.Document) error { visit(r.withoutFactors(r.sided(d))); return nil }); err != nil {
 			return err
 		}
 	}

@@ -25,6 +25,12 @@ func (t *training) design(ctx context.Context) (config models.Config, err error)
 		return config, err
 	}
 	config.Window, config.ContextEncoder = t.Window, t.ContextEncoder
+	if err := t.designGuidedHead(&config); err != nil {
+		return config, err
+	}
+	if err := t.designFactors(ctx, &config); err != nil {
+		return config, err
+	}
 	if err := checkSize(config); err != nil {
 		return config, fmt.Errorf("%w: %w", ErrOption, err)
 	}
@@ -103,7 +109,7 @@ func (t *training) backTranslationTags() []string {
 // sentence model can be the base of a context model.
 func (t *training) newTokenizer(ctx context.Context) (*subword.Tokenizer, error) {
 	dir := t.folder.Path("tokenizer")
-	if t.folder.Resumed() {
+	if !t.prepares() {
 		return subword.Load(dir)
 	}
 	reserved := append([]string{subword.Separator}, t.backTranslationTags()...)

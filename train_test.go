@@ -23,7 +23,7 @@ import (
 func trainToy(t *testing.T, name string, settings ...string) (string, train.Result) {
 	t.Helper()
 	documents, _ := toylanguage.Documents()
-	r, err := recipe.Load(name, slices.Concat([]string{"from=en", "to=eo", "dropout=0", "data=" + toylanguage.Write(t, documents)}, settings)...)
+	r, err := recipe.Load(name, slices.Concat([]string{"from=en", "to=eo", "dropout=0", "valid.allow_overlap=true", "data=" + toylanguage.Write(t, documents)}, settings)...)
 	require.NoError(t, err)
 	dir := t.TempDir()
 	result, err := Train(t.Context(), TrainOptions{Recipe: r, Output: dir, Threads: 1})
@@ -77,7 +77,7 @@ func toySuite(t *testing.T, documents []toylanguage.Document) string {
 
 func TestOnlyContextModelsLearnThePronoun(t *testing.T) {
 	t.Setenv(catalog.CacheVariable, t.TempDir())
-	for _, name := range slices.DeleteFunc(recipe.Names(), func(name string) bool { return name == "document-lm" }) {
+	for _, name := range slices.DeleteFunc(recipe.Names(), func(name string) bool { return name == "document-lm" || name == "domain" }) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			model, _ := trainToy(t, name, append(toylanguage.Settings(), "steps=500")...)

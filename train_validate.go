@@ -12,6 +12,7 @@ import (
 	"docmt/context/system"
 	"docmt/context/window"
 	"docmt/corpus"
+	"docmt/corpus/overlap"
 	"docmt/eval/metrics"
 	"docmt/eval/suite"
 	"docmt/internal/graph"
@@ -22,8 +23,9 @@ import (
 
 // validation is the held-out data that checkpoints are measured on.
 type validation struct {
-	documents []corpus.Document
-	suites    []*suite.Suite
+	// asRead differs from documents in that monolingual text is its Source.
+	documents, asRead []corpus.Document
+	suites            []*suite.Suite
 }
 
 var errEnough = errors.New("enough has been read")
@@ -31,18 +33,15 @@ var errEnough = errors.New("enough has been read")
 // readValidation takes the start of each corpus, in equal shares.
 func (t *training) readValidation(ctx context.Context, corpora []weightedCorpus) error {
 	for _, c := range corpora {
-		room := max(1, t.Valid.Sentences/len(corpora))
-		_, err := c.Read(ctx, func(d corpus.Document) error {
-			d = t.sided(d)
-			taken := min(room, len(d.Source))
-			t.valid.documents = append(t.valid.documents, corpus.Document{Source: d.Source[:taken], Target: d.Target[:taken]})
-			if room -= taken; room == 0 {
-				return errEnough
-			}
-			return nil
-		})
-		if err != nil && !errors.Is(err, errEnough) {
+		documents, err := readStart(ctx, c.Corpus, max(1, t.Valid.Sentences/len(corpora)))
+		if err != nil {
 			return err
+		}
+		for _, d := range documents {
+			if err := t.checkFactors(c.Name, d); err != nil {
+				return err
+			}
+			t.valid.documents, t.valid.asRead = append(t.valid.documents, t.sided(d)), append(t.valid.asRead, d)
 		}
 	}
 	for _, path := range t.Valid.Suites {
@@ -63,10 +62,30 @@ func (t *training) readValidation(ctx context.Context, corpora []weightedCorpus)
 	return nil
 }
 
+// checkHeldOut refuses to start a run that would train on its validation data.
+func (t *training) checkHeldOut(ctx context.Context) error {
+	if !t.prepares() || t.Valid.AllowOverlap {
+		return nil
+	}
+	err := overlap.CheckHeldOut(ctx, t.valid.asRead, t.data.corpusList())
+	if errors.Is(err, overlap.ErrHeldOut) {
+		return fmt.Errorf("%w, and --set valid.allow_overlap=true trains anyway", err)
+	}
+	return err
+}
+
 // validationKey changes whenever scores cease to be comparable.
 func (t *training) validationKey() string {
 	hash := sha256.New()
-	fmt.Fprint(hash, t.valid.documents, t.Valid.BLEU, t.Valid.Beam)
+	type stored struct { // what the keys of stored runs were made from
+		id             string
+		source, target []string
+	}
+	var documents []stored
+	for _, d := range t.valid.documents {
+		documents = append(documents, stored{source: d.Source, target: d.Target})
+	}
+	fmt.Fprint(hash, documents, t.Valid.BLEU, t.Valid.Beam)
 	for _, s := range t.valid.suites {
 		for _, item := range s.Items {
 			fmt.Fprint(hash, item.Item)
@@ -104,7 +123,8 @@ func (t *training) frameValidation() (documents []corpus.Document, batches [][]m
 		var kept corpus.Document
 		var earlier []window.Pair
 		for i, source := range d.Source {
-			pair := window.Pair{Source: t.tokenizer.Source.Encode(source), Target: t.tokenizer.Target.Encode(d.Target[i])}
+			pair := window.Pair{Target: t.tokenizer.Target.Encode(d.Target[i])}
+			pair.Source, pair.Factors = t.factors.Encode(t.tokenizer.Source, source)
 			example, ok := t.window.Example(earlier, pair, window.Noise{}, nil)
 			if !ok {
 				continue

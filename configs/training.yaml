@@ -6,6 +6,7 @@ to: ""
 data: []
 language_model: false
 reverse: 0
+source_factors: 0
 base: ""
 size: small
 
@@ -48,6 +49,9 @@ focus:
 context_loss: 0.01
 label_smoothing: 0.1
 dropout: 0.1
+alignment:
+  weight: 0.3
+  layer: 0
 
 # The steps
 epochs: 30
@@ -72,6 +76,7 @@ valid:
   bleu: true
   beam: 1
   suites: []
+  allow_overlap: false
 checkpoints:
   every: 500
   average: 5

@@ -12,6 +12,13 @@ type Document struct {
 	Source []string
 	// Target holds one translation for each Source sentence. It is nil for monolingual text.
 	Target []string
+	// Alignments, unless it is nil, holds the links between the words of each pair.
+	Alignments [][]Link
+}
+
+// Link joins a word or token of a source to one of its translation, by their numbers from 0.
+type Link struct {
+	Source, Target int32
 }
 
 // Span is the lines or bytes from Start up to, but not including, End, counted from 0.
@@ -78,6 +85,9 @@ func (d Document) Runs(keep func(i int) bool) []Document {
 			run := Document{ID: d.ID, Source: d.Source[start:i:i]}
 			if d.Target != nil {
 				run.Target = d.Target[start:i:i]
+			}
+			if d.Alignments != nil {
+				run.Alignments = d.Alignments[start:i:i]
 			}
 			runs = append(runs, run)
 		}

@@ -1,12 +1,17 @@
 package models
 
-import "docmt/internal/graph"
+import (
+	"docmt/corpus"
+	"docmt/internal/graph"
+)
 
 // Source is what the encoders read for one sentence. Each part ends with the end token.
 type Source struct {
 	Tokens []int32
 	// Context is for a model with a context encoder.
 	Context []int32
+	// In a model with source factors, these hold the ids of all of them for each token of the two.
+	Factors, ContextFactors []int32
 }
 
 // Len returns the number of tokens.
@@ -19,6 +24,8 @@ type Example struct {
 	Prefix, Target []int32
 	// Weights, unless it is nil, multiplies the loss of each token of Prefix and Target.
 	Weights []float32
+	// Links join tokens of Source.Tokens to those of Target, in Target's order, for a guided head.
+	Links []corpus.Link
 }
 
 // Sources are the inputs that describe a packed batch of sources.
@@ -31,7 +38,7 @@ type Sources struct {
 
 // NewSources declares the inputs in g.
 func (m *Transformer) NewSources(g *graph.Graph) *Sources {
-	return &Sources{config: &m.Config, current: NewSequences(g), context: NewSequences(g), toContext: g.Layout()}
+	return &Sources{config: &m.Config, current: m.newSourceSequences(g), context: m.newSourceSequences(g), toContext: g.Layout()}
 }
 
 // Add appends a source, and returns its rows in each of the memories that Encode gives.
@@ -39,13 +46,13 @@ func (s *Sources) Add(source Source) [][]int32 {
 	if s.config.IsLanguageModel() {
 		return nil
 	}
-	rows := [][]int32{s.current.Add(source.Tokens, nil)}
+	rows := [][]int32{s.current.addSource(source.Tokens, source.Factors)}
 	switch s.config.ContextEncoder {
 	case Joined:
 	case Hierarchical:
-		rows = append(rows, s.context.Add(source.Context, nil))
+		rows = append(rows, s.context.addSource(source.Context, source.ContextFactors))
 	case Gated:
-		s.toContext.Add(len(source.Tokens), s.context.Add(source.Context, nil))
+		s.toContext.Add(len(source.Tokens), s.context.addSource(source.Context, source.ContextFactors))
 	}
 	return rows
 }

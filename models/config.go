@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"docmt/corpus/factors"
 	"docmt/corpus/subword"
 	"docmt/internal/graph"
 )
@@ -121,6 +122,21 @@ type Config struct {
 	Prompt        []int32   `json:"prompt,omitempty"`
 	ReversePrompt []int32   `json:"reverse_prompt,omitempty"`
 	Adapter       *Adapter  `json:"adapter,omitempty"`
+
+	// GuidedHead is the head that was trained on word alignments, if one was.
+	GuidedHead *Head `json:"guided_head,omitempty"`
+	// Factors holds the known values of each feature that a source's words carry.
+	Factors [][]string `json:"source_factors,omitempty"`
+}
+
+// Head is one head of the decoder's attention to the source. Both numbers count from 0.
+type Head struct {
+	Layer int `json:"layer"`
+	Index int `json:"index"`
+}
+
+func (h *Head) isIn(s StackConfig) bool {
+	return h.Layer >= 0 && h.Layer < s.Layers && h.Index >= 0 && h.Index < s.Heads
 }
 
 // NewConfig returns the options of a new sentence model in the layout of OPUS-MT: post-norm,
@@ -207,6 +223,10 @@ func (c *Config) validateOptions() error {
 		return errors.New("the start or padding token is outside the vocabulary")
 	case c.IsLanguageModel() && c.Window.Source > 1:
 		return errors.New("a language model has no source, so its source window must be 1")
+	case c.GuidedHead != nil && !c.GuidedHead.isIn(c.Decoder):
+		return errors.New("the guided head is outside the decoder")
+	case len(c.Factors) > factors.Max:
+		return fmt.Errorf("there are more than %d source factors", factors.Max)
 	case c.SharedEmbedding && !c.IsLanguageModel() && c.Encoder.Vocabulary != c.Decoder.Vocabulary:
 		return errors.New("the embedding is shared, but the vocabularies differ in size")
 	}

@@ -52,6 +52,8 @@ func (c *Config) fitsMarian() error {
 		return errors.New("it does not translate in just one direction")
 	case c.Positions != Sinusoidal:
 		return errors.New("it has relative positions, as T5 models do")
+	case c.Factors != nil:
+		return errors.New("it reads source factors")
 	case c.PreNorm:
 		return errors.New("it is pre-norm, and Marian models are post-norm")
 	}

@@ -20,7 +20,7 @@ func (f forward) stack(s *Stack, tokens *Sequences) *graph.Node {
 	} else {
 		distanceBias = graph.Select(g.Param(s.BucketBias), g.Param(s.Buckets))
 	}
-	x := f.dropout(graph.Embed{Scale: f.config.EmbeddingScale}.Apply(g.Param(s.Embedding), tokens.Tokens.Node, positions), nil)
+	x := f.dropout(graph.Embed{Scale: f.config.EmbeddingScale}.Apply(g.Param(s.Embedding), tokens.Tokens.Node, f.withFactors(positions, s, tokens)), nil)
 
 	for i, layer := range s.Layers {
 		x = f.attention(x, layer.Self, i, func(x *graph.Node) *graph.Node {

@@ -8,6 +8,8 @@ type Sequences struct {
 	// Slots says where a cache keeps each token. Without a cache it stays empty.
 	Slots  *graph.Input[int32]
 	Layout *graph.Layout
+
+	factors []*graph.Input[int32]
 }
 
 // NewSequences declares the inputs in g.
@@ -48,6 +50,9 @@ func (s *Sequences) Reset() {
 	s.Positions.Reset()
 	s.Slots.Reset()
 	s.Layout.Reset()
+	for _, factor := range s.factors {
+		factor.Reset()
+	}
 }
 
 // Cache holds keys and values for each decoder layer, a row for each slot.

@@ -223,6 +223,8 @@ func (s *starter) fresh(w *Weight) []float32 {
 		w.LearningScale = magnitude / usualMagnitude
 	case DistanceBias:
 		values, w.LearningScale = preferNear(w.Rows, w.Width, &w.Param == s.model.Decoder.BucketBias), 1/(2*usualMagnitude)
+	case FactorEmbedding:
+		w.LearningScale = max(s.magnitudes[s.model.Encoder.Embedding.Name]/usualMagnitude, 1)
 	case Gain:
 		for i := range values {
 			values[i] = 1

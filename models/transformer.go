@@ -21,6 +21,8 @@ type Transformer struct {
 // Stack is an encoder or a decoder.
 type Stack struct {
 	Embedding *graph.Param
+	// Factors are the tables whose rows an encoder adds to each token's.
+	Factors []*graph.Param
 	// A stack has either Sinusoids, by position, or a BucketBias and the Buckets of each distance.
 	Sinusoids, BucketBias, Buckets *graph.Param
 	Layers                         []Layer

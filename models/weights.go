@@ -14,6 +14,8 @@ type Role uint8
 const (
 	Projection Role = iota
 	Embedding
+	// FactorEmbedding starts at zero, so that a base is not disturbed by gaining one.
+	FactorEmbedding
 	Gain
 	Bias
 	// DistanceBias is added to attention scores, by the distance between query and key.
@@ -48,6 +50,7 @@ func NewTransformer(config Config) (*Transformer, error) {
 	m := &Transformer{Config: config}
 	if !config.IsLanguageModel() {
 		m.Encoder = m.newStack("encoder", config.Encoder, false)
+		m.addFactors()
 	}
 	m.Decoder = m.newStack("decoder", config.Decoder, true)
 	m.addContextEncoder()

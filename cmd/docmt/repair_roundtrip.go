@@ -41,7 +41,7 @@ The folder serves "repair train --roundtrips", and is a corpus of back-translate
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %v\n", *output, loss)
 		return err
 	}
-	return cmd
+	return sharedAmongRanks(cmd)
 }
 
 func addRoundTripFlags(cmd *cobra.Command, o *docmt.RoundTripOptions) {

@@ -52,5 +52,5 @@ The folder is then what --repair takes. Ctrl-C saves, and the same command resum
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: the %s weights, at %v\n", options.Output, result.Kept, result.Checkpoint)
 		return err
 	}
-	return cmd
+	return sharedAmongRanks(cmd)
 }

@@ -53,7 +53,7 @@ The recipes are ` + strings.Join(recipe.Names(), ", ") + `.
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: the %s weights, at %v\n", options.Output, result.Kept, result.Checkpoint)
 		return err
 	}
-	return cmd
+	return sharedAmongRanks(cmd)
 }
 
 // progressTerminal returns where to draw a bar, or nil unless a person is watching.

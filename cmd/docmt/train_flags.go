@@ -43,6 +43,7 @@ func addRecipeFlags(cmd *cobra.Command) *recipeFlags {
 	f.set.StringArrayVar(&f.settings, "set", nil, "change a setting: `key=value`, such as adapter.rank=16")
 	f.set.StringArrayVar(&f.weights, "weight", nil, "train on a corpus N times an epoch: `PATH=N`")
 	f.set.StringVar((*string)(&f.reading.Docs), "docs", "", "`file` with a document id for each line of --data")
+	f.set.StringVar((*string)(&f.reading.Alignments), "alignments", "", "`file` with the word alignment of each line of --data, as 0-0 1-2 2-1, to guide attention by")
 	f.set.StringVar((*string)(&f.reading.Boundaries), "boundaries", "auto", "where documents end: auto, files or none (independent pairs)")
 	f.set.BoolVar(&f.reading.KeepLines, "keep-lines", false, "do not split lines into sentences")
 	f.set.StringVar(&f.reading.Encoding, "encoding", "", "`encoding` of corpora that are not UTF-8")
@@ -85,6 +86,7 @@ func (f *recipeFlags) load(args []string) (recipe.Recipe, error) {
 	}
 	for i := range r.Data {
 		r.Data[i].Docs = cmp.Or(r.Data[i].Docs, f.reading.Docs)
+		r.Data[i].Alignments = cmp.Or(r.Data[i].Alignments, f.reading.Alignments)
 	}
 	for _, weight := range f.weights {
 		if r.Data, err = weigh(r.Data, weight); err != nil {

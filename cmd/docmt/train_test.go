@@ -32,6 +32,7 @@ func toyTraining(t *testing.T, name string, more ...string) []string {
 	t.Helper()
 	training, heldOut := toylanguage.Documents()
 	args := []string{"train", name, "--from=en", "--to=eo", "--threads=1", "--data", toylanguage.Write(t, training), "--valid", toylanguage.Write(t, heldOut[:10])}
+	args = append(args, "--set=valid.allow_overlap=true") // the held-out documents are new, but not their sentences
 	for _, setting := range toylanguage.Settings() {
 		args = append(args, "--set", setting)
 	}
@@ -75,6 +76,16 @@ func TestAKilledRunResumesToTheSameWeights(t *testing.T) {
 	got, err := os.ReadFile(filepath.Join(broken, "model.safetensors"))
 	require.NoError(t, err)
 	assert.True(t, bytes.Equal(want, got), "the weights differ")
+}
+
+func TestARunResumesOnlyWithItsOwnOptimizer(t *testing.T) {
+	for first, second := range map[string]string{"adamw": "muon", "muon": "adamw"} {
+		args := toyTraining(t, "sentence", "--steps=1", "--set=valid.bleu=false", "-o", t.TempDir())
+		code, _, stderr := runArguments(t, "", append(args, "--set=optimizer.method="+first)...)
+		require.Zero(t, code, stderr)
+		_, _, stderr = runArguments(t, "", append(args, "--set=optimizer.method="+second)...)
+		assert.Contains(t, stderr, "differs in its optimizer")
+	}
 }
 
 func TestAnExportedModelTranslatesAsItsOriginal(t *testing.T) {
@@ -122,6 +133,7 @@ func TestTrainRefuses(t *testing.T) {
 	inFolderWith(t, map[string]string{
 		"pairs.tsv":    "A lamp.\tEine Lampe.\nA door.\tEine Tür.\n",
 		"pairs.jsonl":  `{"translation": {"en": "A lamp.", "de": "Eine Lampe."}}`,
+		"copy.tsv":     "A lamp.\tEine Lampe.\nA door.\tEine Tür.\n",
 		"french.jsonl": `{"from": "en", "to": "fr", "source": "It falls.", "correct": "Il tombe.", "wrong": ["Elle tombe."]}`,
 	})
 	for _, c := range []struct {
@@ -139,6 +151,10 @@ func TestTrainRefuses(t *testing.T) {
 		{"sentence --data pairs.tsv --valid-suite french.jsonl -o out", "is for en-fr", exitFailure},
 		{"sentence --data pairs.tsv --steps 9 --set optimizer.learning_rate=1e30 -o out", "has diverged", exitFailure},
 		{"sentence --data pairs.tsv --set model.width=51200 -o out", "billion weights", exitUsage},
+		{"sentence --data pairs.tsv --valid copy.tsv -o out", "valid.allow_overlap", exitFailure},
+		{"sentence --data pairs.tsv --set source_factors=1 -o out", `pairs.tsv: "A" in "A lamp." is not of the form`, exitFailure},
+		{"sentence --data pairs.tsv --alignments copy.tsv -o out", "is not a link", exitFailure},
+		{"domain --data pairs.tsv -o out", "--base", exitUsage},
 		{"sentence --data missing.tsv -o out", "missing.tsv", exitFailure},
 		{"sentence --data pairs.tsv -o .", "holds files", exitFailure},
 		{"concat-2to2 --data pairs.tsv -o out", "only independent pairs", exitFailure},

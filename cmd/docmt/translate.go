@@ -63,7 +63,7 @@ Output is UTF-8. In an output folder, files whose source and settings have not c
 	return cmd
 }
 
-func (f *translateFlags) run(cmd *cobra.Command, paths []string) (err error) {
+func (f *translateFlags) run(cmd *cobra.Command, paths []string) error {
 	options, err := f.textOptions()
 	if err != nil {
 		return err
@@ -75,6 +75,10 @@ func (f *translateFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if err := f.checkFiles(files, isTerminalFile(cmd.OutOrStdout())); err != nil {
 		return err
 	}
+	return shareFiles(cmd, files, func(own []fileTask) error { return f.translate(cmd, own, options) })
+}
+
+func (f *translateFlags) translate(cmd *cobra.Command, files []fileTask, options docmt.TextOptions) (err error) {
 	translator, err := f.system.open(cmd.Context(), f.raw)
 	if err != nil {
 		return err

@@ -9,13 +9,16 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 
+	"github.com/gofrs/flock"
 	"github.com/rs/zerolog"
 
 	"docmt"
 	"docmt/internal/atomicfile"
+	"docmt/internal/ranks"
 )
 
 const ledgerName = ".docmt-translated.json"
@@ -28,7 +31,10 @@ type ledger struct {
 	folder, settings string
 	// planned holds the digests of the files that are still to be written.
 	planned map[string]string
-	changed bool
+	// changes holds the digests to store, and "" for those to forget. shared says that other
+	// ranks store theirs too.
+	changes map[string]string
+	shared  bool
 }
 
 // describeSettings names all that decides a translation, but for its source.
@@ -38,20 +44,21 @@ func describeSettings(translator *docmt.Translator, format string, o docmt.TextO
 }
 
 func openLedger(ctx context.Context, folder, settings string) *ledger {
-	l := &ledger{folder: folder, settings: settings, planned: map[string]string{}}
+	l := &ledger{folder: folder, settings: settings, planned: map[string]string{}, changes: map[string]string{}, shared: ranks.Of(ctx) != nil}
 	if folder != "" && isFolder(folder) {
-		stored, err := os.ReadFile(l.path())
-		if err == nil {
-			err = json.Unmarshal(stored, l)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := l.read(); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			zerolog.Ctx(ctx).Warn().Msgf("every file is translated again, as %s cannot be read: %v", l.path(), err)
 		}
 	}
-	if l.Files == nil {
-		l.Files = map[string]string{}
-	}
 	return l
+}
+
+func (l *ledger) read() error {
+	stored, err := os.ReadFile(l.path())
+	if l.Files = nil; err != nil {
+		return err
+	}
+	return json.Unmarshal(stored, l)
 }
 
 func (l *ledger) path() string { return filepath.Join(l.folder, ledgerName) }
@@ -72,8 +79,9 @@ func (l *ledger) pending(ctx context.Context, files []fileTask, force bool) ([]f
 			if _, err := os.Stat(file.target); err == nil && known && earlier == digest && !force {
 				continue
 			}
-			delete(l.Files, name)
-			l.planned[name], l.changed = digest, l.changed || known
+			if l.planned[name] = digest; known {
+				l.changes[name] = ""
+			}
 		}
 		pending = append(pending, file)
 	}
@@ -109,7 +117,7 @@ func (l *ledger) watch(files []fileTask, jobs []docmt.Job) []docmt.Job {
 			jobs[i].Write = func(fill func(io.Writer) error) error {
 				err := write(fill)
 				if err == nil {
-					l.Files[name], l.changed = digest, true
+					l.changes[name] = digest
 				}
 				return err
 			}
@@ -119,9 +127,22 @@ func (l *ledger) watch(files []fileTask, jobs []docmt.Job) []docmt.Job {
 }
 
 func (l *ledger) save() error {
-	if !l.changed {
+	if len(l.changes) == 0 {
 		return nil
 	}
-	l.changed = false
+	if l.shared {
+		lock := flock.New(l.path() + ".lock")
+		if err := lock.Lock(); err != nil {
+			return err
+		}
+		defer lock.Close()
+		_ = l.read() // what cannot be read is only translated again
+	}
+	if l.Files == nil {
+		l.Files = map[string]string{}
+	}
+	maps.Copy(l.Files, l.changes)
+	maps.DeleteFunc(l.Files, func(_, digest string) bool { return digest == "" })
+	clear(l.changes)
 	return atomicfile.Write(l.path(), func(w io.Writer) error { return writeJSON(w, l) })
 }

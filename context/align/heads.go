@@ -26,6 +26,13 @@ type Heads struct {
 	predicting, reading []float32
 }
 
+// OneHead is the head at index, among count, that was trained to align the token that it predicts.
+func OneHead(index, count int) Heads {
+	heads := Heads{predicting: make([]float32, count), reading: make([]float32, count)}
+	heads.predicting[index] = 1
+	return heads
+}
+
 // Probes returns the pairs on which to choose heads: lists of numbers, which every language writes
 // alike. Most are reordered, so that a head that only follows position does badly.
 func Probes() []system.Pair {

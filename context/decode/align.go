@@ -7,6 +7,8 @@ import (
 
 	"docmt/context/align"
 	"docmt/context/system"
+	"docmt/context/window"
+	"docmt/corpus/factors"
 	"docmt/models"
 )
 
@@ -54,12 +56,29 @@ func (s *System) Align(ctx context.Context, pairs []system.Pair) ([][]system.Lin
 // parts returns pieces of the pairs that the model can take, and the index of each one's pair.
 func (s *System) parts(pairs []system.Pair) (parts []align.Pair, owners []int) {
 	for i, pair := range pairs {
-		whole := align.Pair{Source: align.Tokenize(s.Tokenizer().Source, pair.Source), Target: align.Tokenize(s.target(), pair.Target)}
+		whole := align.Pair{Source: s.members[0].tokenizeSource(pair.Source), Target: align.Tokenize(s.target(), pair.Target)}
 		for _, part := range whole.Parts(s.partLimit()) {
 			parts, owners = append(parts, part), append(owners, i)
 		}
 	}
 	return parts, owners
+}
+
+// tokenizeSource finds the words of a source, among which its factors are not.
+func (m *member) tokenizeSource(text string) align.Text {
+	tokenized := align.Tokenize(m.Tokenizer.Source, factors.Blank(text, len(m.factors)))
+	tokenized.Text = text
+	return tokenized
+}
+
+// sourceOf returns the tokens of a source with their factors. A part of one is read without.
+func (m *member) sourceOf(text align.Text) window.Pair {
+	if len(m.factors) > 0 {
+		if whole := m.encodeSource(text.Text); len(whole.Source) == len(text.Tokens) {
+			return whole
+		}
+	}
+	return window.Pair{Source: text.Tokens}
 }
 
 func (s *System) partLimit() int {
@@ -70,7 +89,7 @@ func (s *System) partLimit() int {
 func (s *System) attend(l *lane, pairs []align.Pair) ([]align.Attended, error) {
 	first, examples := s.members[0], make([]models.Example, len(pairs))
 	for i, pair := range pairs {
-		examples[i], _ = first.example(nil, encoded{[][]int32{pair.Source.Tokens}, pair.Target.Tokens})
+		examples[i], _ = first.example(nil, encoded{[]window.Pair{first.sourceOf(pair.Source)}, pair.Target.Tokens})
 	}
 	attentions, err := l.attender(watch{first, models.TargetToSource}).Attend(examples)
 	attended := make([]align.Attended, len(attentions))
@@ -89,6 +108,10 @@ type lazyHeads struct {
 func (s *System) aligningHeads(l *lane) (*align.Heads, error) {
 	s.heads.Lock()
 	defer s.heads.Unlock()
+	config := &s.members[0].Transformer.Config
+	if guided, heads := config.GuidedHead, config.Decoder.Heads; s.heads.chosen == nil && guided != nil {
+		s.heads.chosen = new(align.OneHead(guided.Layer*heads+guided.Index, config.Decoder.Layers*heads))
+	}
 	if s.heads.chosen == nil {
 		probes, _ := s.parts(align.Probes())
 		attended, err := s.attend(l, probes)

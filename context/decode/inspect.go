@@ -66,10 +66,10 @@ type glance struct {
 func (s *System) glances(m *member, example models.Example, earlier []system.Pair, pair system.Pair) []glance {
 	var sources, targets []align.Text
 	for _, p := range earlier {
-		sources, targets = append(sources, align.Tokenize(m.Tokenizer.Source, p.Source)), append(targets, align.Tokenize(s.target(), p.Target))
+		sources, targets = append(sources, m.tokenizeSource(p.Source)), append(targets, align.Tokenize(s.target(), p.Target))
 	}
 	config := &m.Transformer.Config
-	source := align.Placed{Name: "source", Text: align.Tokenize(m.Tokenizer.Source, pair.Source)}
+	source := align.Placed{Name: "source", Text: m.tokenizeSource(pair.Source)}
 	source.Row = len(example.Source.Tokens) - 1 - len(source.Tokens)
 	target := align.Placed{Name: "translation", Text: align.Tokenize(s.target(), pair.Target), Row: len(example.Prefix)}
 	toTargets := glance{models.TargetToTarget, target, align.Placed{Name: "earlier translation", Text: align.JoinLast(targets, len(example.Prefix)), Row: 1}}

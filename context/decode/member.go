@@ -8,6 +8,7 @@ import (
 
 	"docmt/context/system"
 	"docmt/context/window"
+	"docmt/corpus/factors"
 	"docmt/corpus/subword"
 	"docmt/models"
 )
@@ -21,7 +22,8 @@ type Member struct {
 // member is a model with its own view of a document.
 type member struct {
 	Member
-	window *window.Window
+	window  *window.Window
+	factors factors.Scheme
 	// index is its place among the system's members.
 	index int
 }
@@ -37,6 +39,9 @@ func newMembers(given []Member) ([]*member, error) {
 		if len(given) > 1 && m.Transformer.Config.IsLanguageModel() != given[0].Transformer.Config.IsLanguageModel() {
 			return nil, errors.New("an ensemble cannot mix language models with translation models")
 		}
+		if len(m.Transformer.Config.Factors) != len(given[0].Transformer.Config.Factors) {
+			return nil, errors.New("the models of an ensemble must read the same number of source factors")
+		}
 		if err := m.extends(given[smallest]); i != smallest && err != nil {
 			return nil, fmt.Errorf("models %d and %d cannot be an ensemble, because their target vocabularies differ: %w",
 				min(i, smallest)+1, max(i, smallest)+1, err)
@@ -45,7 +50,7 @@ func newMembers(given []Member) ([]*member, error) {
 		if err != nil {
 			return nil, err
 		}
-		members = append(members, &member{Member: m, window: frames})
+		members = append(members, &member{Member: m, window: frames, factors: factors.New(m.Transformer.Config.Factors)})
 	}
 	members = slices.Concat(members[smallest:smallest+1], members[:smallest], members[smallest+1:])
 	for i, m := range members {
@@ -73,12 +78,19 @@ func (m Member) extends(base Member) error {
 
 // encoded is a sentence and its translation as tokens. Each member reads the source in its own way.
 type encoded struct {
-	sources [][]int32
+	sources []window.Pair // with no targets
 	target  []int32
 }
 
 func (m *member) view(e encoded) window.Pair {
-	return window.Pair{Source: e.sources[m.index], Target: e.target}
+	pair := e.sources[m.index]
+	pair.Target = e.target
+	return pair
+}
+
+func (m *member) encodeSource(text string) (source window.Pair) {
+	source.Source, source.Factors = m.factors.Encode(m.Tokenizer.Source, text)
+	return source
 }
 
 // example frames a sentence with its translation, or with the start of one, leaving out as much
@@ -98,7 +110,7 @@ func (m *member) example(context []encoded, current encoded) (models.Example, bo
 func (s *System) encode(pair system.Pair) encoded {
 	e := encoded{target: s.target().Encode(pair.Target)}
 	for _, m := range s.members {
-		e.sources = append(e.sources, m.Tokenizer.Source.Encode(pair.Source))
+		e.sources = append(e.sources, m.encodeSource(pair.Source))
 	}
 	return e
 }
@@ -112,11 +124,15 @@ func (s *System) encodeContext(context []system.Pair) []encoded {
 	return pairs
 }
 
-// checkLength returns a *system.TooLongError for a sentence that some member cannot take.
-func (s *System) checkLength(current encoded, source string) error {
+// checkSentence refuses a source without its factors, and returns a *system.TooLongError for a
+// sentence that some member cannot take.
+func (s *System) checkSentence(current encoded, source string) error {
+	if err := factors.Check(source, len(s.members[0].factors)); err != nil {
+		return fmt.Errorf("the model reads source factors: %w", err)
+	}
 	for _, m := range s.members {
 		if _, fits := m.example(nil, current); !fits {
-			tokens := max(len(current.sources[m.index]), len(current.target))
+			tokens := max(len(current.sources[m.index].Source), len(current.target))
 			return &system.TooLongError{Source: source, Tokens: tokens, Limit: m.Transformer.Config.MaxTokens}
 		}
 	}
@@ -124,4 +140,4 @@ func (s *System) checkLength(current encoded, source string) error {
 }
 
 // Fits reports whether a pair is short enough to score.
-func (s *System) Fits(pair system.Pair) bool { return s.checkLength(s.encode(pair), "") == nil }
+func (s *System) Fits(pair system.Pair) bool { return s.checkSentence(s.encode(pair), "") == nil }

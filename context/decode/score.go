@@ -40,7 +40,7 @@ func (s *System) ScoreTokens(ctx context.Context, items []system.Item) ([][][]fl
 			}
 			targets[j], logProbs[i] = append(tokens, s.target().EOS()), append(logProbs[i], make([]float32, len(tokens)+1))
 		}
-		if err := s.checkLength(longest, item.Source); err != nil {
+		if err := s.checkSentence(longest, item.Source); err != nil {
 			return nil, err
 		}
 		earlier := s.encodeContext(item.Context)
@@ -63,14 +63,17 @@ type scoring struct {
 	// sums holds, for each target of each group, the log-probabilities that its own are added to.
 	sums [][][]float32
 	// open is the latest group of each source.
-	open map[[2]string]int
+	open map[[4]string]int
 }
 
 func (sc *scoring) add(frame search.Frame, targets [][]int32, sums [][]float32) {
 	if sc.open == nil {
-		sc.open = map[[2]string]int{}
+		sc.open = map[[4]string]int{}
 	}
-	key := [2]string{string(graph.Bytes(frame.Source.Tokens)), string(graph.Bytes(frame.Source.Context))}
+	var key [4]string
+	for i, ids := range [][]int32{frame.Source.Tokens, frame.Source.Context, frame.Source.Factors, frame.Source.ContextFactors} {
+		key[i] = string(graph.Bytes(ids))
+	}
 	for j, target := range targets {
 		at, ok := sc.open[key]
 		if !ok || sc.tokensIn(at) > batchTokens {

@@ -57,7 +57,7 @@ func (s *System) newDocument(passage system.Passage) (*document, error) {
 			given.Target = passage.Prefixes[i]
 		}
 		added := &sentence{document: d, index: i, text: text, given: s.encode(given)}
-		if err := s.checkLength(added.given, text); err != nil {
+		if err := s.checkSentence(added.given, text); err != nil {
 			return nil, err
 		}
 		d.sentences, d.pairs = append(d.sentences, added), append(d.pairs, encoded{sources: added.given.sources})
@@ -101,7 +101,7 @@ func (s *System) banned(how system.Search) []int32 {
 // sample otherwise.
 func (s *System) jobs(current *sentence, context []encoded, how system.Search) []search.Job {
 	// Translations have up to about twice their source's tokens, and short ones more.
-	length, forced := len(current.given.sources[0]), current.given.target
+	length, forced := len(current.given.sources[0].Source), current.given.target
 	job := search.Job{MaxLength: 5*length/2 + 16, MinLength: int(how.MinLengthRatio*float64(length)) - len(forced)}
 	job.Sentence = search.Sentence{Source: length, Prefix: len(forced)}
 	for _, m := range s.members {

@@ -14,6 +14,8 @@ import (
 // Pair is a sentence and its translation as tokens, without end tokens.
 type Pair struct {
 	Source, Target []int32
+	// Factors holds the ids of all source factors for each of the last tokens of Source.
+	Factors []int32
 }
 
 // Window frames sentences for one model.
@@ -25,6 +27,7 @@ type Window struct {
 	sourceless     bool
 	prompt         []int32
 	maxTokens      int
+	factors        int
 	source, target marks
 }
 
@@ -36,6 +39,7 @@ type marks struct {
 // New returns the window that config describes.
 func New(config models.Config, tokenizer *subword.Tokenizer) (*Window, error) {
 	w := &Window{size: config.Window, apart: config.ContextEncoder != models.Joined, prompt: config.Prompt, maxTokens: config.MaxTokens}
+	w.factors = len(config.Factors)
 	var inSource, inTarget bool
 	w.source, inSource = marksOf(tokenizer.Source)
 	w.target, inTarget = marksOf(tokenizer.Target)
@@ -152,6 +156,7 @@ func (w *Window) Example(context []Pair, current Pair, noise Noise, random *rand
 	}
 	example := models.Example{Target: slices.Concat(current.Target, []int32{w.target.end})}
 	example.Source, example.Prefix = w.Frame(context, sentence)
+	w.addFactors(&example.Source, context, current)
 	return example, w.Fits(example)
 }
 

@@ -16,7 +16,9 @@ import (
 // The tiny vocabulary's special ids, and a prompt. Sentences use ids from 10 up.
 const end, unknown, separator, prompt = 0, 1, 2, 9
 
-var history = []window.Pair{{[]int32{10}, []int32{20}}, {[]int32{11}, []int32{21}}, {[]int32{12, 13}, []int32{22}}}
+var history = []window.Pair{
+	{Source: []int32{10}, Target: []int32{20}}, {Source: []int32{11}, Target: []int32{21}}, {Source: []int32{12, 13}, Target: []int32{22}},
+}
 
 func newWindow(t *testing.T, source, target int, encoder models.ContextEncoder) *window.Window {
 	t.Helper()
@@ -47,7 +49,7 @@ func TestFrame(t *testing.T) {
 }
 
 func TestSentencesThatDoNotFitAreLeftOutOnBothSides(t *testing.T) {
-	context := []window.Pair{history[0], {[]int32{11}, slices.Repeat([]int32{21}, 80)}, history[2]}
+	context := []window.Pair{history[0], {Source: []int32{11}, Target: slices.Repeat([]int32{21}, 80)}, history[2]}
 	source, prefix := newWindow(t, 4, 4, models.Joined).Frame(context, []int32{14})
 	assert.Equal(t, []int32{prompt, 12, 13, separator, 14, end}, source.Tokens)
 	assert.Equal(t, []int32{22, separator}, prefix)

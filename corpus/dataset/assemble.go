@@ -80,6 +80,9 @@ func (a *assembler) add(r row) error {
 	if a.options.To != "" {
 		a.current.Target = append(a.current.Target, r.text[targetSide])
 	}
+	if a.part.alignmentPath != "" {
+		a.current.Alignments = append(a.current.Alignments, r.links)
+	}
 	a.current.bytes += len(r.text[sourceSide]) + len(r.text[targetSide])
 	return nil
 }

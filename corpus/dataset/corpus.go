@@ -37,6 +37,9 @@ type Options struct {
 	Encoding string
 	// DocumentIDs is a file with a document id for each line of the one corpus.
 	DocumentIDs string
+	// Alignments is a file with the links between the words of each line of the one corpus, in the
+	// Pharaoh format. It implies KeepLines.
+	Alignments string
 	// Boundaries is Auto when empty.
 	Boundaries Boundaries
 	// KeepLines leaves whole the lines that hold several sentences, as a score needs them.
@@ -52,6 +55,8 @@ func (o Options) Validate() error {
 		return fmt.Errorf("unknown --boundaries %q: use %s, %s or %s", o.Boundaries, Auto, Files, None)
 	case o.From == "" && o.To != "":
 		return errors.New("--to needs --from")
+	case o.Alignments != "" && o.To == "":
+		return errors.New("word alignments need parallel text")
 	case o.To != "" && sameCode(o.From, o.To):
 		return fmt.Errorf("--from and --to are both %q", o.From)
 	}

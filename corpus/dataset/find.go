@@ -21,7 +21,7 @@ func Find(ctx context.Context, paths []string, options Options) ([]*Corpus, erro
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	options.Boundaries = cmp.Or(options.Boundaries, Auto)
+	options.Boundaries, options.KeepLines = cmp.Or(options.Boundaries, Auto), options.KeepLines || options.Alignments != ""
 	listed, err := listFiles(paths)
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func Find(ctx context.Context, paths []string, options Options) ([]*Corpus, erro
 	if err != nil {
 		return nil, err
 	}
-	if err := attachIDs(parts, idFiles, options.DocumentIDs); err != nil {
+	if err := cmp.Or(attachIDs(parts, idFiles, options.DocumentIDs), attachAlignments(parts, options.Alignments)); err != nil {
 		return nil, err
 	}
 	return groupParts(parts, paths, options)
@@ -88,6 +88,9 @@ func selectInputs(ctx context.Context, listed []input, options Options) (inputs,
 	for _, in := range listed {
 		in.nameFacts = readName(in.top, in.path, wanted)
 		in.column = in.nameFacts.column(wanted)
+		if in.is(options.Alignments) {
+			continue
+		}
 		if !in.named && (in.column == foreignSide || !in.looksLikeData(wanted)) {
 			passedOver = append(passedOver, in.path)
 			continue

@@ -5,16 +5,17 @@ import (
 	"slices"
 )
 
-// part is one file of a corpus, or two that translate each other, and perhaps their document ids.
+// part is one file of a corpus, or two that translate each other, and perhaps their document
+// ids and word alignments.
 type part struct {
-	main, target input
-	idPath       string
+	main, target          input
+	idPath, alignmentPath string
 }
 
 func (p part) paired() bool { return p.target.path != "" }
 
 func (p part) paths() []string {
-	return slices.DeleteFunc([]string{p.main.path, p.target.path, p.idPath}, func(path string) bool { return path == "" })
+	return slices.DeleteFunc([]string{p.main.path, p.target.path, p.idPath, p.alignmentPath}, func(path string) bool { return path == "" })
 }
 
 // pairInputs joins the files that hold one language each by the stems of their names.

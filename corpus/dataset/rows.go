@@ -3,6 +3,8 @@ package dataset
 import (
 	"regexp"
 	"strings"
+
+	"docmt/corpus"
 )
 
 // row is one line or segment as a file holds it. A file of one language fills only text[0].
@@ -12,6 +14,7 @@ type row struct {
 	// opens says that markup or an id starts a document here.
 	opens      bool
 	documentID string
+	links      []corpus.Link
 }
 
 func (r row) blank() bool { return r.text == [2]string{} }
@@ -19,7 +22,7 @@ func (r row) blank() bool { return r.text == [2]string{} }
 // rows passes the rows of some files to emit, in order, until either fails.
 type rows func(emit func(row) error) error
 
-// rows returns the part's rows, with its two sides and its ids joined.
+// rows returns the part's rows, with its two sides, its ids and its alignments joined.
 func (p part) rows(options Options) rows {
 	all := p.main.rows(options)
 	if p.paired() {
@@ -27,6 +30,9 @@ func (p part) rows(options Options) rows {
 	}
 	if p.idPath != "" {
 		all = p.joinIDs(all, input{path: p.idPath, format: Lines}.rows(options))
+	}
+	if p.alignmentPath != "" {
+		all = p.joinAlignments(all)
 	}
 	return all
 }

@@ -46,6 +46,9 @@ func (c chunk) documents(options Options) []corpus.Document {
 		if document.Target != nil {
 			singles[i].Target = document.Target[i : i+1 : i+1]
 		}
+		if document.Alignments != nil {
+			singles[i].Alignments = document.Alignments[i : i+1 : i+1]
+		}
 	}
 	return singles
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/ebitengine/purego"
 	"gorgonia.org/cu"
+
+	"docmt/internal/dynamic"
 )
 
 // These are from cublasLt.h and the headers that it includes.
@@ -84,7 +86,7 @@ func loadCublasLt() (*cublasLt, error) {
 		return nil, err
 	}
 	l := &cublasLt{}
-	if err := bind(library, map[string]any{
+	if err := dynamic.Bind(library, map[string]any{
 		"cublasLtCreate": &l.create, "cublasLtGetStatusString": &l.statusString,
 		"cublasLtMatmulDescCreate": &l.descCreate, "cublasLtMatmulDescSetAttribute": &l.descSet, "cublasLtMatmulDescDestroy": &l.descDestroy,
 		"cublasLtMatrixLayoutCreate": &l.layoutCreate, "cublasLtMatrixLayoutDestroy": &l.layoutDestroy,

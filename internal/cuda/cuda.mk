@@ -45,12 +45,13 @@ gpu-kit: MULTI30K ?= ../shared/data/corpora/multi30k
 $(KERNELS): $(KERNEL_SOURCES) | $(NVCC)
 	$(NVCC) -std=c++17 -lineinfo -fatbin -Xfatbin=-compress-all $(CUDA_TARGETS) -o $@ internal/cuda/kernels/kernels.cu
 
-# One library stands in for both. A misaligned or out-of-range access stops it, as on a GPU.
+# One library stands in for the driver, cuBLASLt and NCCL. A misaligned or out-of-range access stops it, as on a GPU.
 $(EMULATOR)/libcuda.so.1: $(KERNEL_SOURCES) $(wildcard internal/cuda/testdata/emulator/*) | $(NVCC)
 	mkdir -p $(@D)
 	$(CXX) -std=c++17 -O1 -shared -fPIC -U_FORTIFY_SOURCE -fno-strict-aliasing -fcf-protection=none -Wall -Wno-unknown-pragmas \
 		-fsanitize=alignment,bounds -fsanitize-undefined-trap-on-error -isystem $(CUDA_INCLUDE) -o $@ $(filter %.cc,$^)
 	for version in 12 13; do ln -sf $(@F) $(@D)/libcublasLt.so.$$version; done
+	ln -sf $(@F) $(@D)/libnccl.so.2
 
 # The emulator needs only the headers of cuBLAS, and not its gigabyte of libraries.
 $(OWN_TOOLKIT)/bin/nvcc:

@@ -13,6 +13,8 @@ import (
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 	"gorgonia.org/cu"
+
+	"docmt/internal/dynamic"
 )
 
 //go:embed kernels/kernels.fatbin
@@ -85,7 +87,7 @@ func (d *driver) load() error {
 	if err != nil {
 		return fmt.Errorf("the NVIDIA driver is not installed: %w", err)
 	}
-	if err := bind(library, map[string]any{
+	if err := dynamic.Bind(library, map[string]any{
 		"cuInit": &d.init, "cuGetErrorString": &d.getErrorString,
 		"cuStreamBeginCapture_v2": &d.streamBeginCapture, "cuStreamEndCapture": &d.streamEndCapture,
 		"cuGraphInstantiateWithFlags": &d.graphInstantiate, "cuGraphLaunch": &d.graphLaunch,
@@ -95,18 +97,6 @@ func (d *driver) load() error {
 	}
 	if err := d.check(d.init(0)); err != nil {
 		return fmt.Errorf("the NVIDIA driver finds no GPU that it can use: %w", err)
-	}
-	return nil
-}
-
-// bind points each Go function at the library's function of that name.
-func bind(library uintptr, functions map[string]any) error {
-	for name, function := range functions {
-		address, err := purego.Dlsym(library, name)
-		if err != nil {
-			return err
-		}
-		purego.RegisterFunc(function, address)
 	}
 	return nil
 }
@@ -125,7 +115,8 @@ func (d *driver) check(result int32) error {
 func driverVersion() string { return fmt.Sprintf("%d.%d", cu.Version()/1000, cu.Version()%1000/10) }
 
 func (g *gpu) chooseDevice() (cu.Device, error) {
-	device, err := cu.GetDevice(0)
+	count, _ := cu.NumDevices() // with none, the next call fails
+	device, err := cu.GetDevice(int(preferred.Load()) % max(count, 1))
 	if err != nil {
 		return device, fmt.Errorf("the NVIDIA driver finds no GPU: %w", err)
 	}

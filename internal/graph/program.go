@@ -30,6 +30,7 @@ type value struct {
 type step struct {
 	op      Op
 	in, out []*value // nil where absent or unread
+	after   []func()
 }
 
 // ancestors marks, by node id, the nodes that must be computed to get results.
@@ -114,6 +115,9 @@ func (p *Program) Run() error {
 		p.in, p.out = tensors(p.in[:0], s.in), tensors(p.out[:0], s.out)
 		if err := p.device.Run(s.op, p.in, p.out); err != nil {
 			return fmt.Errorf("%T: %w", s.op, err)
+		}
+		for _, call := range s.after {
+			call()
 		}
 	}
 	return Finish(p.device)

@@ -60,8 +60,7 @@ type Folder struct {
 
 // OpenFolder claims dir, which must be missing, empty, or the folder of a run with that identity.
 func OpenFolder(dir string, identity Identity) (*Folder, error) {
-	f := &Folder{Dir: dir, state: state{Version: stateVersion, Identity: identity}}
-	f.lock = flock.New(f.Path("lock"))
+	f := newFolder(dir, identity)
 	if f.holdsOtherFiles() {
 		return nil, fmt.Errorf("%s holds files, and no training run to resume: choose an empty folder", dir)
 	}
@@ -78,6 +77,18 @@ func OpenFolder(dir string, identity Identity) (*Folder, error) {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
+}
+
+// WatchFolder reads the state of a run whose folder another rank has claimed.
+func WatchFolder(dir string, identity Identity) (*Folder, error) {
+	f := newFolder(dir, identity)
+	return f, f.readState()
+}
+
+func newFolder(dir string, identity Identity) *Folder {
+	f := &Folder{Dir: dir, state: state{Version: stateVersion, Identity: identity}}
+	f.lock = flock.New(f.Path("lock"))
+	return f
 }
 
 // holdsOtherFiles relies on the order of a run's writes: the lock comes first, and a state

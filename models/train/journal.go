@@ -23,10 +23,11 @@ const (
 type stepRecord struct {
 	Event string `json:"event"`
 	Progress
-	Loss         float64 `json:"loss"`
-	LearningRate float64 `json:"learning_rate"`
-	GradientNorm float64 `json:"gradient_norm"`
-	Tokens       int     `json:"tokens"`
+	Loss          float64 `json:"loss"`
+	AlignmentLoss float64 `json:"alignment_loss,omitempty"`
+	LearningRate  float64 `json:"learning_rate"`
+	GradientNorm  float64 `json:"gradient_norm"`
+	Tokens        int     `json:"tokens"`
 	// Seconds is the time of all steps so far.
 	Seconds float64 `json:"seconds"`
 }

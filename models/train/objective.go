@@ -17,6 +17,7 @@ type objective struct {
 	contextLoss         float32
 
 	loss    *graph.Node
+	guide   *guide // nil unless a head is guided
 	program *graph.Program
 }
 
@@ -25,10 +26,13 @@ type tally struct {
 	// loss and weight are weighted; tokens counts the target context too.
 	loss, weight float64
 	tokens       int
+	// alignmentLoss is the guided head's, over the alignedTokens that have links.
+	alignmentLoss, alignedTokens float64
 }
 
 func (t *tally) add(other tally) {
 	t.loss, t.weight, t.tokens = t.loss+other.loss, t.weight+other.weight, t.tokens+other.tokens
+	t.alignmentLoss, t.alignedTokens = t.alignmentLoss+other.alignmentLoss, t.alignedTokens+other.alignedTokens
 }
 
 func (t tally) mean() float64 { return t.loss / t.weight }
@@ -39,7 +43,11 @@ func newObjective(model *models.Transformer, s Settings) *objective {
 		batch: model.NewBatch(g), start: model.Config.Start, contextLoss: s.ContextLoss,
 		rows: g.Ints(1), targets: g.Ints(1), seed: g.Ints(1), weights: g.Floats(1),
 	}
-	decoded := o.batch.Decode(models.Pass{Dropout: s.Dropout, Seed: o.seed.Node})
+	pass := models.Pass{Dropout: s.Dropout, Seed: o.seed.Node}
+	if head := model.Config.GuidedHead; head != nil && s.Alignment.Weight > 0 {
+		o.guide = newGuide(g, &pass, *head, s.Alignment.Weight)
+	}
+	decoded := o.batch.Decode(pass)
 	o.loss = model.Loss(graph.Select(decoded, o.rows.Node), o.targets.Node, o.weights.Node, s.LabelSmoothing)
 	return o
 }
@@ -47,11 +55,15 @@ func newObjective(model *models.Transformer, s Settings) *objective {
 // trainingObjective also adds each batch's gradients to those of the model's weights.
 func trainingObjective(device graph.Device, model *models.Transformer, s Settings) (*objective, error) {
 	o := newObjective(model, s)
-	gradients, err := graph.Backward(o.loss)
+	losses := []*graph.Node{o.loss}
+	if o.guide != nil {
+		losses = append(losses, o.guide.loss)
+	}
+	gradients, err := graph.Backward(losses...)
 	if err != nil {
 		return nil, err
 	}
-	o.program = graph.Compile(device, append(gradients, o.loss)...)
+	o.program = graph.Compile(device, append(gradients, losses...)...)
 	return o, nil
 }
 
@@ -69,6 +81,9 @@ func (o *objective) run(examples []models.Example, seed int32) (tally, error) {
 	o.targets.Reset()
 	o.weights.Reset()
 	o.seed.Values = []int32{seed}
+	if o.guide != nil {
+		o.guide.reset()
+	}
 	var sums tally
 	for _, example := range examples {
 		sums.add(o.add(example))
@@ -77,6 +92,9 @@ func (o *objective) run(examples []models.Example, seed int32) (tally, error) {
 		return sums, err
 	}
 	sums.loss = float64(graph.Read[float32](o.program, o.loss, nil)[0])
+	if o.guide != nil {
+		sums.alignmentLoss = float64(graph.Read[float32](o.program, o.guide.loss, nil)[0] / o.guide.weight)
+	}
 	return sums, nil
 }
 
@@ -86,6 +104,9 @@ func (o *objective) add(example models.Example) tally {
 	rows := o.batch.Target.Add(inputs, nil)
 	o.batch.AddSource(example.Source)
 	sums := tally{tokens: len(targets)}
+	if o.guide != nil {
+		sums.alignedTokens = o.guide.add(example.Links, rows[len(example.Prefix):])
+	}
 	for i, target := range targets {
 		weight := float32(1)
 		if i < len(example.Prefix) {

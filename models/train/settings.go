@@ -13,14 +13,23 @@ type Settings struct {
 	Steps  int    `yaml:"steps"`
 	Epochs int    `yaml:"epochs"`
 	Seed   uint64 `yaml:"seed"`
-	// Accumulate is the number of batches in one step.
+	// Accumulate is the number of batches in one step, on all ranks together.
 	Accumulate     int     `yaml:"accumulate"`
 	Dropout        float32 `yaml:"dropout"`
 	LabelSmoothing float32 `yaml:"label_smoothing"`
 	// ContextLoss is the weight of each token of an example's Prefix.
 	ContextLoss float32     `yaml:"context_loss"`
+	Alignment   Alignment   `yaml:"alignment"`
 	Optimizer   Optimizer   `yaml:"optimizer"`
 	Checkpoints Checkpoints `yaml:"checkpoints"`
+}
+
+// Alignment says how examples with Links guide a head.
+type Alignment struct {
+	// Weight is that of a token's alignment in the loss, beside its own weight of 1.
+	Weight float32 `yaml:"weight"`
+	// Layer is the decoder layer that has the head, from 1. Zero is the last.
+	Layer int `yaml:"layer"`
 }
 
 // Method is how weights follow their gradients.
@@ -83,6 +92,8 @@ func (s Settings) Validate() error {
 		Within("dropout", s.Dropout, 0, almostOne),
 		Within("label_smoothing", s.LabelSmoothing, 0, almostOne),
 		Within("context_loss", s.ContextLoss, 0, 1),
+		Within("alignment.weight", s.Alignment.Weight, 0, 100),
+		Within("alignment.layer", s.Alignment.Layer, 0, many),
 		OneOf("optimizer.method", cmp.Or(o.Method, AdamW), AdamW, Muon),
 		Within("optimizer.learning_rate", o.LearningRate, 1e-12, math.MaxFloat32),
 		OneOf("optimizer.schedule", o.Schedule, Linear, Cosine, InverseRoot, Constant),

@@ -3,19 +3,18 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"time"
 
 	"github.com/rs/zerolog"
 
 	"docmt/corpus/subword"
 	"docmt/internal/graph"
+	"docmt/internal/ranks"
 	"docmt/models"
 )
 
@@ -50,6 +49,8 @@ type Job struct {
 	// ValidationKey identifies their data. A run that resumes with another forgets its scores.
 	ValidationKey string
 	Folder        *Folder
+	// Ranks, unless it is nil, share each step. All of them run the same job.
+	Ranks *ranks.Group
 	// Bar, unless it is nil, is the terminal on which to draw a progress bar.
 	Bar io.Writer
 }
@@ -71,6 +72,12 @@ type trainer struct {
 	journal   *journal
 	log       *zerolog.Logger
 	savedAt   time.Time
+	// torn says that an update has changed only some of the weights.
+	torn bool
+
+	exchange graph.Exchange // nil without Ranks
+	// lastBatch says that the batch in progress completes this rank's gradients.
+	lastBatch bool
 }
 
 // Run trains until the job's length is reached or validation stalls, and publishes the model.
@@ -94,19 +101,38 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 	if err := t.resume(); err != nil {
 		return result, err
 	}
-	if t.journal, err = openJournal(job.Folder, t.log, job.Bar); err != nil {
+	if job.Ranks != nil {
+		if t.exchange, err = openExchange(ctx, job.Device, job.Ranks); err != nil {
+			return result, err
+		}
+		defer t.exchange.Close()
+		t.objective.program.OnGradient(t.startExchange)
+		t.log.Info().Msgf("each step has %d batches", t.batchesInStep())
+	}
+	if !job.Ranks.Leads() {
+		return t.follow(ctx)
+	}
+	return t.conduct(ctx)
+}
+
+// conduct is the part of a run that only the leader of its ranks does.
+func (t *trainer) conduct(ctx context.Context) (result Result, err error) {
+	if t.journal, err = openJournal(t.Folder, t.log, t.Bar); err != nil {
 		return result, err
 	}
 	defer func() { err = errors.Join(err, t.journal.close()) }()
 	if err := t.loop(ctx); err != nil {
-		return result, t.stop(ctx, err)
+		return result, t.stop(err)
 	}
-	return t.finish(ctx)
+	if result, err = t.finish(ctx); err != nil {
+		return result, err
+	}
+	return result, t.order(ctx, &result)
 }
 
 func (t *trainer) resume() error {
 	if t.ScoredOn != t.ValidationKey {
-		if len(t.History) > 0 {
+		if len(t.History) > 0 && t.Ranks.Leads() {
 			t.log.Warn().Msg("the validation has changed, so the earlier checkpoints no longer compete to be the best")
 		}
 		t.ScoredOn = t.ValidationKey
@@ -141,20 +167,20 @@ func (t *trainer) loop(ctx context.Context) (err error) {
 		case time.Since(t.savedAt) > saveInterval:
 			err = t.save()
 		default:
-			err = t.step()
+			err = t.step(ctx)
 		}
 	}
 	return err
 }
 
-// stop saves a run that was interrupted, and explains one that diverged.
-func (t *trainer) stop(ctx context.Context, cause error) error {
+// stop saves a run that was interrupted or has failed, and explains one that diverged.
+func (t *trainer) stop(cause error) error {
 	t.journal.clearBar()
 	switch {
 	case errors.Is(cause, ErrNotFinite):
 		return fmt.Errorf("training has diverged after step %d: %w; what was saved before is intact, and a lower optimizer.learning_rate may help",
 			t.Step, cause)
-	case ctx.Err() == nil || t.Step == 0:
+	case t.torn || t.Step == 0:
 		return cause
 	}
 	if err := t.save(); err != nil {
@@ -163,41 +189,6 @@ func (t *trainer) stop(ctx context.Context, cause error) error {
 	}
 	t.log.Warn().Msgf("saved after step %d; the same command resumes", t.Step)
 	return cause
-}
-
-func (t *trainer) step() error {
-	started, step := time.Now(), t.Step+1
-	dropoutSeeds := rand.New(rand.NewPCG(t.Seed, uint64(step)))
-	var sums tally
-	var batch Batch
-	for range t.Accumulate {
-		var err error
-		if batch, err = t.Batches.Next(); err != nil {
-			return err
-		}
-		one, err := t.objective.run(batch.Examples, dropoutSeeds.Int32())
-		if err != nil {
-			return err
-		}
-		sums.add(one)
-	}
-	norm, err := t.optimizer.gradientNorm()
-	if err := cmp.Or(err, graph.Finish(t.Device)); err != nil {
-		return err
-	}
-	if !finite(sums.loss + norm) {
-		return fmt.Errorf("the loss or its gradient is %w", ErrNotFinite)
-	}
-	norm /= sums.weight
-	rate := t.Optimizer.rate(step, t.done(t.Progress))
-	if err := cmp.Or(t.optimizer.update(step, rate, t.Optimizer.clipping(norm)/sums.weight), graph.Finish(t.Device)); err != nil {
-		return err
-	}
-	seconds := time.Since(started).Seconds()
-	t.Progress, t.Position, t.Seconds = Progress{step, batch.Epoch}, batch.After, t.Seconds+seconds
-	return t.journal.step(stepRecord{
-		Progress: t.Progress, Loss: sums.mean(), LearningRate: rate, GradientNorm: norm, Tokens: sums.tokens, Seconds: t.Seconds,
-	}, seconds, t.done(t.Progress))
 }
 
 func (t *trainer) save() error {

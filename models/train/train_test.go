@@ -225,3 +225,16 @@ func TestOpenFolderRefuses(t *testing.T) {
 	_, err = train.OpenFolder(dir, nil)
 	assert.ErrorContains(t, err, "holds files", "a finished model is never overwritten")
 }
+
+func TestAFailedValidationLosesNoStep(t *testing.T) {
+	dir, job := t.TempDir(), newJob(t)
+	job.Validators = []train.Validator{{Name: "bleu", Measure: func(context.Context) (float64, error) { return 0, assert.AnError }}}
+	_, err := run(t.Context(), t, dir, job)
+	require.ErrorIs(t, err, assert.AnError)
+
+	job = newJob(t)
+	job.Batches.(*cycle).before = func(int) { t.Error("a step was taken again") }
+	result, err := run(t.Context(), t, dir, job)
+	require.NoError(t, err)
+	assert.Equal(t, job.Steps, result.Step)
+}

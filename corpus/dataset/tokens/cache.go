@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/rs/zerolog"
 
+	"docmt/corpus"
 	"docmt/corpus/dataset"
 	"docmt/internal/atomicfile"
 )
@@ -30,6 +31,8 @@ type Encoder interface {
 // Tokenizer encodes the two sides of a corpus. Monolingual text needs only Source.
 type Tokenizer struct {
 	Source, Target Encoder
+	// Pair, unless it is nil, takes their place, for numbers that depend on both sides.
+	Pair func(d corpus.Document, sentence int) (source, target []int32)
 	// Fingerprint must differ between tokenizers that can give different ids.
 	Fingerprint string
 }

@@ -22,16 +22,25 @@ type batch struct {
 func (t Tokenizer) encode(documents []corpus.Document) batch {
 	var b batch
 	for _, document := range documents {
-		for i, source := range document.Source {
-			entry := indexEntry{preceding: uint32(i), sourceLength: b.add(t.Source.Encode(source))}
-			if document.Target != nil {
-				b.add(t.Target.Encode(document.Target[i]))
-			}
+		for i := range document.Source {
+			source, target := t.encodePair(document, i)
+			entry := indexEntry{preceding: uint32(i), sourceLength: b.add(source)}
+			b.add(target)
 			entry.end = uint64(len(b.ids) / idBytes)
 			b.entries = append(b.entries, entry)
 		}
 	}
 	return b
+}
+
+func (t Tokenizer) encodePair(d corpus.Document, i int) (source, target []int32) {
+	switch {
+	case t.Pair != nil:
+		return t.Pair(d, i)
+	case d.Target != nil:
+		target = t.Target.Encode(d.Target[i])
+	}
+	return t.Source.Encode(d.Source[i]), target
 }
 
 func (b *batch) add(ids []int32) (count uint32) {

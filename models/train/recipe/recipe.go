@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 
 	"docmt/corpus/dataset"
+	"docmt/corpus/factors"
 	"docmt/corpus/subword"
 	"docmt/internal/graph"
 	"docmt/models"
@@ -25,6 +27,8 @@ type Recipe struct {
 	LanguageModel bool `yaml:"language_model"`
 	// Reverse is the share of examples that go from To to From. Above 0, the model learns both ways.
 	Reverse float64 `yaml:"reverse"`
+	// SourceFactors is the number of features that follow each source word, as in "lamps|lamp|NNS".
+	SourceFactors int `yaml:"source_factors"`
 	// Base is the folder or hub id of the model to fine-tune. Without one, Size shapes a new model.
 	Base string `yaml:"base"`
 	Size string `yaml:"size"`
@@ -58,6 +62,8 @@ type Corpus struct {
 	Docs       Path               `yaml:"docs,omitempty"`
 	Encoding   string             `yaml:"encoding,omitempty"`
 	KeepLines  bool               `yaml:"keep_lines,omitempty"`
+	// Alignments is a file with the links between the words of each line, to guide a head by.
+	Alignments Path `yaml:"alignments,omitempty"`
 	// Translated names the side that a machine wrote: "source" or "target". That side is only
 	// ever read, behind a tag.
 	Translated Side `yaml:"back_translated,omitempty"`
@@ -135,6 +141,13 @@ type Validation struct {
 	BLEU      bool   `yaml:"bleu"`
 	Beam      int    `yaml:"beam"`
 	Suites    []Path `yaml:"suites"`
+	// AllowOverlap lets a run start although its training data holds the validation data.
+	AllowOverlap bool `yaml:"allow_overlap"`
+}
+
+// HasAlignments reports whether some of the training data has word alignments.
+func (r *Recipe) HasAlignments() bool {
+	return slices.ContainsFunc(r.Data, func(c Corpus) bool { return c.Alignments != "" })
 }
 
 // Validate reports the first setting that no run can have.
@@ -151,6 +164,12 @@ func (r *Recipe) Validate() error {
 		return errors.New("there is nothing to train on (--data)")
 	case r.Base == "" && r.Adapter.Rank != 0:
 		return errors.New("an adapter needs a model to adapt (--base)")
+	case r.Base == "" && r.Window == models.Window{}:
+		return errors.New("the recipe takes its window from the model that it adapts (--base)")
+	case r.SourceFactors > 0 && (r.LanguageModel || r.Reverse > 0):
+		return errors.New("source_factors need a model that translates in one direction")
+	case r.SubwordDropout > 0 && (r.SourceFactors > 0 || r.HasAlignments()):
+		return errors.New("subword_dropout cannot be used with source_factors or alignments")
 	case r.Base == "" && (m.Heads < 1 || m.Width%m.Heads != 0 || m.Width%2 != 0):
 		return fmt.Errorf("model.width is %d, and must be even and a multiple of model.heads, which is %d", m.Width, m.Heads)
 	}
@@ -168,6 +187,7 @@ func (r *Recipe) Validate() error {
 	return cmp.Or(
 		r.Settings.Validate(),
 		train.Within("vocabulary.min_letter_count", r.Vocabulary.MinLetterCount, 0, many),
+		train.Within("source_factors", r.SourceFactors, 0, factors.Max),
 		train.Within("adapter.rank", r.Adapter.Rank, 0, many),
 		train.OneOf("adapter.precision", r.Adapter.Precision, models.Int8, models.Float32),
 		train.Within("batch_tokens", r.BatchTokens, 1, 1<<20),
