@@ -2,9 +2,12 @@ package guard
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/cases"
 )
 
 // A run of capitals is three words or more: shorter ones are mostly acronyms and keywords.
@@ -76,6 +79,16 @@ func (s side) usualCase(text string) string {
 		}
 		return s.likeliest(lower, title, word)
 	})
+}
+
+// openLike gives a translation the capital that its source starts with, which small models leave off
+// headings and labels. A word that is copied from the source, such as iPhone, keeps its case.
+func (s side) openLike(source, translation string) string {
+	word := wordPattern.FindString(translation)
+	if !unicode.IsUpper(firstRune(source)) || !unicode.IsLower(firstRune(translation)) || slices.Contains(wordPattern.FindAllString(source, -1), word) {
+		return translation
+	}
+	return cases.Title(s.language, cases.NoLower).String(word) + translation[len(word):]
 }
 
 func mapFirstLetter(text string, change func(rune) rune) string {

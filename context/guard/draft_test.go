@@ -31,6 +31,8 @@ func TestWhatTheModelSees(t *testing.T) {
 		{"emoji outside", "👍🏽 Good job! 🎉 🎉", "Good job!"},
 		{"address after the end", "Read this. https://example.com", "Read this."},
 		{"signs with digits", "Pay ¥1,000 for 10² or 3 m².", "Pay X1 for X2 or 3 X3."},
+		{"layout signs", "© Acme® tools | more", "Acme X1 tools X2 more"},
+		{"telephone", "Call +44 (0)20 7946 0958 or +1-555-0100, not +3 or 1+2 3 4.", "Call X1 or X2, not +3 or 1+2 3 4."},
 		{"other script", "The word мир means peace.", "The word X1 means peace."},
 		{"names", "Zoë's friend Łukasz.", "Zoe's friend Lukasz."},
 		{"name like another word", "Zoe and Zoë.", "Zoe and X1."},
@@ -156,4 +158,17 @@ func TestAnAcronymInAScriptWithoutCaseIsNotShouting(t *testing.T) {
 func TestAnyScriptIsTranslatedWhenTheLanguageIsNotKnown(t *testing.T) {
 	inner := phrasebook(map[string]string{"Привет, мир!": "Hello, world!"})
 	assert.Equal(t, "Hello, world!", bestText(t, reading(inner, ""), "Привет, мир!"))
+}
+
+func TestATranslationOpensLikeItsSource(t *testing.T) {
+	for _, c := range []struct{ to, source, written, want string }{
+		{"de", "Our story", "unsere Geschichte", "Unsere Geschichte"},
+		{"tr", "Name", "isim", "İsim"},
+		{"de", "our story", "unsere Geschichte", "unsere Geschichte"},
+		{"de", "Using iPhone", "iPhone nutzen", "iPhone nutzen"},
+		{"de", "Open notes.txt", "X1 öffnen", "notes.txt öffnen"},
+	} {
+		model := writing(func(string, system.Search) string { return c.written })
+		assert.Equal(t, c.want, bestText(t, guarded(model, "en", c.to), c.source))
+	}
 }

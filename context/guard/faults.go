@@ -44,9 +44,9 @@ func (d *draft) diagnose(h system.Hypothesis) fault {
 	inLength, outLength := length(d.text), length(h.Text)
 	_, namesKept := d.restoreSpelling(h.Text)
 	switch {
-	case len(out) == 0 || d.prefix == "" && d.mayEchoTask && echoesTask(d.text, h.Text):
+	case len(out) == 0 || d.prefix == "" && (dropsEveryWord(in, out, h.Text) || d.mayEchoTask && echoesTask(d.text, h.Text)):
 		return noTranslation
-	case h.Unfinished || d.prefix == "" && (outLength > longRatio*inLength+longSlack || loops(in, out)):
+	case h.Unfinished || d.prefix == "" && (outLength > longRatio*inLength+longSlack || loops(in, out) || stutters(in, out)):
 		return looping
 	case !namesKept:
 		return lostName
@@ -64,6 +64,15 @@ func (d *draft) diagnose(h system.Hypothesis) fault {
 
 func lowerWords(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isAlphanumeric(r) })
+}
+
+// dropsEveryWord reports whether output only copies the numbers and stand-ins of the words in, with
+// no sign such as % in place of the others.
+func dropsEveryWord(in, out []string, output string) bool {
+	isWord := func(word string) bool { return hasLetters(strings.TrimPrefix(word, "x")) }
+	isSign := func(r rune) bool { return unicode.IsSymbol(r) || strings.ContainsRune("%§#", r) }
+	return slices.ContainsFunc(in, isWord) && !strings.ContainsFunc(output, isSign) &&
+		!slices.ContainsFunc(out, func(word string) bool { return isWord(word) || !slices.Contains(in, word) })
 }
 
 // length measures text in letters, so weighted that translations come out about equally long.
@@ -117,9 +126,26 @@ func loops(in, out []string) bool {
 	return outCopies >= 2 || outWords >= 3
 }
 
+// stutters reports whether a word of out repeats a letter or a syllable as no word of in does. No
+// spelling has more than three in a row.
+func stutters(in, out []string) bool {
+	const fewestCopies = 4
+	most := func(words []string) (most int) {
+		for _, word := range words {
+			if !strings.ContainsFunc(word, unicode.IsDigit) {
+				copies, _ := repetition([]rune(word))
+				most = max(most, copies)
+			}
+		}
+		return most
+	}
+	copies := most(out)
+	return copies >= fewestCopies && copies > 3*most(in)
+}
+
 // repetition returns the most extra copies of a phrase that follow it directly, and the most
-// words in such copies.
-func repetition(words []string) (copies, repeated int) {
+// words in such copies. Its words may be letters too.
+func repetition[Word comparable](words []Word) (copies, repeated int) {
 	for period := 1; period <= min(longestLoop, len(words)/2); period++ {
 		streak := 0
 		for i := period; i < len(words); i++ {

@@ -114,7 +114,7 @@ func (g *guard) Translate(ctx context.Context, passages []system.Passage, search
 	for i := range passages {
 		results[i] = make([]system.Translation, len(sentences[i]))
 		for k, sentence := range sentences[i] {
-			results[i][k] = resize(g.result(ctx, sentence), search)
+			results[i][k] = resize(g.finish(ctx, sentence), search)
 		}
 	}
 	return results, nil

@@ -100,6 +100,17 @@ func (g *guard) record(j *job, written system.Translation) string {
 	return best
 }
 
+// finish returns the translation of a whole sentence.
+func (g *guard) finish(ctx context.Context, sentence *job) system.Translation {
+	translation := g.result(ctx, sentence)
+	for i, h := range translation {
+		if sentence.prefix == "" {
+			translation[i].Text = g.target.openLike(sentence.source, h.Text)
+		}
+	}
+	return translation
+}
+
 // result returns a settled job's translation. Text for which the model found none stays as it is.
 func (g *guard) result(ctx context.Context, j *job) system.Translation {
 	switch {

@@ -85,6 +85,12 @@ func (n numeral) in(s numberStyle) string {
 	return strings.TrimSuffix(strings.Join(n.groups, s.group)+s.decimal+n.fraction, s.decimal)
 }
 
+// mayBeThousands reports whether a decimal such as 384.091 could be a whole number. Those who learned
+// English abroad write them so.
+func (n numeral) mayBeThousands() bool {
+	return len(n.groups) == 1 && len(n.groups[0]) <= 3 && n.text[0] != '0' && len(n.fraction) == 3 && strings.Contains(n.text, ".")
+}
+
 // numberCheck compares the numbers of a sentence with those of its translation.
 type numberCheck struct{ from, to numberStyle }
 
@@ -106,16 +112,17 @@ func (c numberCheck) mend(input, output string) (mended string, lost []string) {
 		written = slices.Delete(written, i, i+1)
 		return taken, true
 	}
-	missing := slices.DeleteFunc(c.from.find(input), func(n numeral) bool {
+	given := c.from.find(input)
+	missing := slices.DeleteFunc(slices.Clone(given), func(n numeral) bool {
 		_, found := take(func(w numeral) bool { return w.value() == n.value() && (n.groups != nil || w.text == n.text) })
 		return found
 	})
 	var wrong []numeral
 	missing = slices.DeleteFunc(missing, func(n numeral) bool {
 		w, found := take(func(w numeral) bool { return w.digits() == n.digits() })
-		// A copy is right unless it reads as another quantity, as 1,234 does in German. But who
-		// writes 250.000 in English means thousands.
-		if found && (w.text != n.text || w.groups != nil && !strings.HasSuffix(n.fraction, "0")) {
+		// A copy is right unless it reads as another quantity, as 1,234 does in German.
+		isOtherReading := n.mayBeThousands() && len(w.groups) == 2
+		if found && (w.text != n.text || w.groups != nil) && !isOtherReading {
 			w.text = n.in(c.to)
 			wrong = append(wrong, w)
 		}
@@ -125,13 +132,25 @@ func (c numberCheck) mend(input, output string) (mended string, lost []string) {
 	for _, w := range wrong {
 		output = output[:w.start] + w.text + output[w.end:]
 	}
-	return output, unaccounted(missing, written)
+	return output, append(unaccounted(missing, written), doubled(given, written)...)
+}
+
+// mostDigitsInWords is the length of the longest number that a translation may spell out.
+const mostDigitsInWords = 2
+
+// doubled returns the long numbers of given that are among those left over in a translation too.
+func doubled(given, spare []numeral) (numbers []string) {
+	for _, n := range given {
+		if len(n.digits()) > mostDigitsInWords && slices.ContainsFunc(spare, func(w numeral) bool { return w.text == n.text }) {
+			numbers = append(numbers, n.text)
+		}
+	}
+	return numbers
 }
 
 // unaccounted returns the missing numbers that are not dates, times or years in another form. A
 // small one may be written in words, unless some other number has appeared.
 func unaccounted(missing, written []numeral) (lost []string) {
-	const mostDigitsInWords = 2
 	var spare []string
 	for _, w := range written {
 		spare = append(spare, w.parts()...)
@@ -140,7 +159,8 @@ func unaccounted(missing, written []numeral) (lost []string) {
 		rest := slices.Clone(spare)
 		for _, part := range n.parts() {
 			i := slices.IndexFunc(rest, func(other string) bool { return sameOnClockOrCalendar(part, other, n.suffixed) })
-			if len(n.groups) > 1 || i < 0 && part != "00" {
+			// Groups with a plain space between them may be two numbers: "on May 5 100 people came".
+			if len(n.groups) > 1 && !strings.Contains(n.text, " ") || i < 0 && part != "00" {
 				return false
 			}
 			if i >= 0 {

@@ -42,6 +42,7 @@ var literalPattern = regexp.MustCompile(strings.Join([]string{
 	`[$%#]?(?:\{\{[^{}]*\}\}+|\{%[^{}]*%\}|\{[\pL\pN_.$\[\]-]*(?:[:!,][^{}]*)?\})`,
 	`%[A-Z_]{2,}%|%%`,
 	`%(?:\d+\$|\(\w+\))?[-+#0]*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh?|ll?|[zjtL])?[sSdiufFeEgGxXocpqrv@]`,
+	`\B\+\d{1,3}(?: ?\(\d{1,4}\)\d*)?(?:[ -]\d{2,}){2,}`, // telephone number
 	`%\d+|\B\$[A-Za-z_]\w*|&#?\w+;|\\\w+`,
 	"\\B`[^`']+`",
 	`(?:\b(?:[kcm]m|ft|[A-Za-z])|\d*)\p{No}+`, // the tokenizer would turn 10² into 102
@@ -116,13 +117,16 @@ func trimAddress(address string) string {
 	})
 }
 
+// layoutSigns are in most vocabularies, but models drop them or take them for words.
+const layoutSigns = "©®|•→←↑↓"
+
 // symbolSpans finds emoji and the signs that the model cannot copy, each with the digits it touches.
 func (g *guard) symbolSpans(text string) []span {
 	var spans []span
 	for clusters := graphemes.FromString(text); clusters.Next(); {
 		cluster := clusters.Value()
 		emoji := isEmoji(cluster)
-		if !emoji && g.canCopy(cluster) {
+		if !emoji && !strings.ContainsAny(cluster, layoutSigns) && g.canCopy(cluster) {
 			continue
 		}
 		s := span{start: clusters.Start(), end: clusters.End(), ornament: true}
