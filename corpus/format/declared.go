@@ -9,8 +9,8 @@ import (
 	"docmt/corpus"
 )
 
-// declarationBytes is how far into a document its encoding is looked for.
-const declarationBytes = 64 << 10
+// DeclarationBytes is how far into a document its encoding is looked for.
+const DeclarationBytes = 64 << 10
 
 // WithDeclaredEncoding is for a document that is read whole and names its own encoding, as group 1
 // of declaration. The name counts unless the user gave one, or the file was saved again as UTF-8.
@@ -21,7 +21,7 @@ func (in Input) WithDeclaredEncoding(declaration *regexp.Regexp) Input {
 		return in
 	}
 	in.Bytes = io.MultiReader(bytes.NewReader(stored), in.Bytes)
-	m := declaration.FindSubmatch(stored[:min(len(stored), declarationBytes)])
+	m := declaration.FindSubmatch(stored[:min(len(stored), DeclarationBytes)])
 	if m != nil && in.Encoding == "" && !utf8.Valid(stored) && corpus.CheckEncoding(string(m[1])) == nil {
 		in.Encoding = string(m[1])
 	}

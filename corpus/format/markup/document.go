@@ -5,6 +5,7 @@
 package markup
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -18,7 +19,18 @@ type document struct {
 	edits  []*edit
 	// runs are in the order of reading, but an attribute comes before the text around it.
 	runs []*run
+	// kept is the memory that the runs take, in tokens.
+	kept int
 }
+
+const (
+	// maxKept bounds the memory of a document, which may be hundreds of times its size.
+	maxKept = 4_000_000
+	// runCost is what a run takes beside its tokens.
+	runCost = 5
+)
+
+var errTooMuchMarkup = fmt.Errorf("has more than the limit of %d tags and texts, of which a paragraph counts for %d: split it", maxKept, runCost)
 
 // edit replaces bytes of the source, once it is made. Those of an attribute lie inside a run's.
 type edit struct {

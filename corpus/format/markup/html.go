@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"docmt/corpus"
 	"docmt/corpus/format"
 )
 
@@ -20,12 +19,7 @@ func HTML(in format.Input) iter.Seq2[format.Block, error] {
 		return func(yield func(format.Block, error) bool) { yield(format.Block{}, err) }
 	}
 	in.Bytes = bytes.NewReader(stored)
-	if m := declaration.FindSubmatch(stored[:min(len(stored), declarationBytes)]); m != nil && in.Encoding == "" && !utf8.Valid(stored) {
-		if declared := string(m[1]); corpus.CheckEncoding(declared) == nil {
-			in.Encoding = declared
-		}
-	}
-	return format.Whole(in, func(source string) ([]format.Block, error) {
+	return format.Whole(in.WithDeclaredEncoding(declaration), func(source string) ([]format.Block, error) {
 		s := newScanner(in, source)
 		s.asciiOnly = s.declareEncoding(len(stored) == len(source))
 		s.isXML = strings.HasPrefix(source, "<?xml")
@@ -36,10 +30,6 @@ func HTML(in format.Input) iter.Seq2[format.Block, error] {
 	})
 }
 
-// declarationBytes is how far into a page its encoding is looked for. The standard says 1,024, but
-// browsers look further.
-const declarationBytes = 8 << 10
-
 var (
 	declaration = regexp.MustCompile(`(?i)<(?:meta\s[^>]*?charset|\?xml\s[^>]*?encoding)\s*=\s*["']?([\w.:-]+)`)
 	wholePage   = regexp.MustCompile(`(?i)<(?:!doctype|html|head)[\s>]`)
@@ -48,7 +38,7 @@ var (
 // declareEncoding makes the page say that it is UTF-8. A page that was stored as ASCII and does not
 // say so may be read in any encoding: it reports true for that, to keep it ASCII.
 func (s *scanner) declareEncoding(storedAsIs bool) (asciiOnly bool) {
-	head := s.source[:min(len(s.source), declarationBytes)]
+	head := s.source[:min(len(s.source), format.DeclarationBytes)]
 	declarations := declaration.FindAllStringSubmatchIndex(head, -1)
 	isUTF8 := func(m []int) bool { return strings.EqualFold(head[m[2]:m[3]], "utf-8") }
 	isASCII := storedAsIs && utf8.RuneCountInString(s.source) == len(s.source)

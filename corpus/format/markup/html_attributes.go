@@ -78,7 +78,7 @@ func (s *scanner) addAttributes(tag token, all attributes) {
 		names = append(names, "content")
 	case tag.name == "input" && buttonTypes[all.keyword("type")] && !isSent:
 		names = append(names, "value")
-	case tag.name == "option" || tag.name == "optgroup":
+	case tag.name == "option" || tag.name == "optgroup" || tag.name == "track":
 		names = append(names, "label")
 	}
 	for _, name := range names {
@@ -88,6 +88,7 @@ func (s *scanner) addAttributes(tag token, all attributes) {
 	}
 	if s.in.TargetLanguage != "" {
 		s.setLanguage(tag, all)
+		s.setDirection(tag, all)
 	}
 }
 
@@ -106,7 +107,33 @@ func (s *scanner) setLanguage(tag token, all attributes) {
 		}
 	}
 	if _, has := all["lang"]; !has && tag.name == "html" {
-		after := tag.start + len("<html")
-		s.replace(after, after, ` lang="`+code+`"`)
+		s.addAttribute(tag, "lang", code)
 	}
+}
+
+var rightToLeftScripts = setOf(`Adlm Arab Hebr Nkoo Rohg Syrc Thaa`)
+
+func direction(lang string) string {
+	if script, _ := language.Make(lang).Script(); rightToLeftScripts[script.String()] {
+		return "rtl"
+	}
+	return "ltr"
+}
+
+// setDirection turns a page round if its new language is written the other way. An inline element
+// or code that names a direction does so for a reason of its own.
+func (s *scanner) setDirection(tag token, all attributes) {
+	from, to := direction(s.in.Language), direction(s.in.TargetLanguage)
+	switch a, has := all["dir"]; {
+	case from == to || isInline(tag.name) || literalElements[tag.name]:
+	case all.keyword("dir") == from:
+		s.replace(a.start, a.end, to)
+	case !has && tag.name == "html" && to == "rtl":
+		s.addAttribute(tag, "dir", to)
+	}
+}
+
+func (s *scanner) addAttribute(tag token, name, value string) {
+	after := tag.start + len("<") + len(tag.name)
+	s.replace(after, after, " "+name+`="`+value+`"`)
 }

@@ -10,7 +10,7 @@ import (
 	"docmt/corpus/format"
 )
 
-// maxRunTokens bounds the tags and texts of one paragraph, and so the memory that it takes.
+// maxRunTokens bounds the tags and texts of one paragraph, which are copied as they are nested.
 const maxRunTokens = 1 << 20
 
 const commentName = "!"
@@ -97,6 +97,8 @@ func (s *scanner) scan(start, end int, atBoundary func(token)) error {
 			return s.errorAt(t.start, format.ErrTooDeep)
 		case len(s.tokens) > maxRunTokens:
 			return s.errorAt(t.start, fmt.Errorf("a paragraph has more than the limit of %d tags and texts", maxRunTokens))
+		case s.kept > maxKept:
+			return s.errorAt(t.start, errTooMuchMarkup)
 		case kind == html.TextToken:
 		case t.kind == boundary:
 			atBoundary(t)

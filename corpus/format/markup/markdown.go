@@ -21,6 +21,9 @@ func Markdown(in format.Input) iter.Seq2[format.Block, error] {
 		r := &markdownReader{scanner: newScanner(in, source), definitions: parser.NewContext()}
 		r.places = map[ast.Node]corpus.Span{}
 		parsed := forParser(source)
+		if r.pieces = bytes.Count(parsed, []byte("\n")); r.pieces > maxPieces {
+			return nil, errTooManyPieces
+		}
 		root := newParser(&r.parsing).Parse(text.NewReader(parsed), parser.WithContext(r.definitions))
 		if r.err != nil {
 			return nil, r.errorAt(r.errOffset, r.err)
@@ -29,7 +32,7 @@ func Markdown(in format.Input) iter.Seq2[format.Block, error] {
 		if err := ast.Walk(root, r.addBlock); err != nil {
 			return nil, err
 		}
-		r.checker = newChecker(r.definitions)
+		r.checker, r.parsing = newChecker(r.definitions), parsing{} // which lets the tree go
 		return r.blocks(), nil
 	})
 }
@@ -41,29 +44,6 @@ type markdownReader struct {
 	checker     *checker
 	// notedAnchors says that the user has been told about links to headings.
 	notedAnchors bool
-}
-
-// frontMatter matches YAML and TOML. The key tells it from a rule with a heading after it.
-var frontMatter = regexp.MustCompile(`(?s)\A(?:---[ \t\r]*\n(?:\s|#[^\n]*\n)*["']?[\pL\pN_$][^\n:]*:(?:\s|\s.*?\n)(?:---|\.\.\.)|\+\+\+[ \t\r]*\n.*?\n\+\+\+)[ \t\r]*(?:\n|\z)`)
-
-// forParser returns the source with LF for a lone CR, and no front matter, at the same offsets.
-func forParser(source string) []byte {
-	parsed := []byte(source)
-	for i, c := range parsed {
-		if c == '\r' && !strings.HasPrefix(source[i:], "\r\n") {
-			parsed[i] = '\n'
-		}
-	}
-	blankOut(frontMatter.Find(parsed))
-	return parsed
-}
-
-func blankOut(text []byte) {
-	for i, c := range text {
-		if c != '\n' {
-			text[i] = ' '
-		}
-	}
 }
 
 // withoutContainerMarks puts spaces for what stands between the lines of a block, such as >.

@@ -36,7 +36,7 @@ func (c *checker) renderAlike(a, b string) bool {
 	if a == b {
 		return true
 	}
-	c.err = nil
+	c.parsing = parsing{}
 	return bytes.Equal(c.render(a), c.render(b)) && c.err == nil
 }
 

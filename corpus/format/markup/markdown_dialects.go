@@ -2,6 +2,7 @@ package markup
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -26,15 +27,16 @@ func (*dialectNode) Kind() ast.NodeKind { return kindDialect }
 func (n *dialectNode) Dump(source []byte, level int) { ast.DumpHelper(n, source, level, nil, nil) }
 
 var (
-	// directive matches the line that opens or closes an admonition.
-	directive = regexp.MustCompile(`^(?::::|!!! |\?\?\?\+? )[^\r\n]*|^\[![A-Za-z]+\][-+]?`)
+	// directive matches the line that opens or closes an admonition, the place of a table of contents,
+	// the colon that opens a definition, and an underline that follows a table.
+	directive = regexp.MustCompile(`^((?::::|!!! |\?\?\?\+? )[^\r\n]*|\[![A-Za-z]+\][-+]?|: )|^(\[TOC\]|=+)\s*$`)
 	// dialectWord matches formulas, wiki links and citations.
 	dialectWord = regexp.MustCompile(`^(` + template + `|\$\$[^$\n]+\$\$|\$[^\s$\x60](?:[^$\x60\n]*[^\s$\x60\\])?\$|\[\[[^\]\n]+\]\]|\[@[^\]\n]+\])(?:[^\pL\pN(]|$)`)
 	// dialectMark matches the marks of footnotes, the names of emoji and the attributes of headings.
 	dialectMark = regexp.MustCompile(`^(\[\^[^\s\]]+\]|:[a-z][a-z0-9_+-]*:|\{: [^{}\n]*\}|\{ ?[#.][\w-][^{}\n]*\})(?:[^\pL\pN(]|$)`)
 )
 
-func (dialectParser) Trigger() []byte { return []byte("[{$:!?") }
+func (dialectParser) Trigger() []byte { return []byte("[{$:!?=") }
 
 func (dialectParser) Parse(parent ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	const longest = 1000
@@ -49,10 +51,10 @@ func (dialectParser) Parse(parent ast.Node, block text.Reader, _ parser.Context)
 }
 
 func readDialect(text []byte, startsLine bool, before rune) *dialectNode {
-	if startsLine && directive.Match(text) {
-		return &dialectNode{token: stop, source: string(directive.Find(text))}
+	if m := directive.FindSubmatch(text); startsLine && m != nil {
+		return &dialectNode{token: stop, source: string(m[1]) + string(m[2])}
 	}
-	if text[0] == '!' || text[0] == '?' || text[0] == ':' && !util.IsSpaceRune(before) {
+	if text[0] == '!' || text[0] == '?' || text[0] == '=' || text[0] == ':' && !util.IsSpaceRune(before) {
 		return &dialectNode{}
 	}
 	if m := dialectWord.FindSubmatch(text); m != nil {
@@ -70,4 +72,47 @@ func (dialectParser) RegisterFuncs(funcs renderer.NodeRendererFuncRegisterer) {
 		_, err := w.WriteString("<" + n.(*dialectNode).source + ">")
 		return ast.WalkContinue, err
 	})
+}
+
+// foreignBlocks match what is not Markdown, and must not be read as it. Those that may stand anywhere
+// cannot reach over a fence, so that an example of one in a code block hides nothing else.
+var foreignBlocks = []struct {
+	// sign is in every match, and quicker to look for.
+	sign    string
+	pattern *regexp.Regexp
+}{
+	// Front matter in YAML or TOML. The key tells it from a rule with a heading after it.
+	{"", regexp.MustCompile(`(?s)\A(?:---[ \t\r]*\n(?:\s|#[^\n]*\n)*["']?[\pL\pN_$][^\n:]*:(?:\s|\s.*?\n)(?:---|\.\.\.)|\+\+\+[ \t\r]*\n.*?\n\+\+\+)[ \t\r]*(?:\n|\z)`)},
+	// A formula on lines of its own.
+	{"$$", regexp.MustCompile(`(?m)^[ \t]*\$\$[ \t\r]*\n(?:` + notAFence + `\n)+?[ \t]*\$\$[ \t\r]*$`)},
+	// Code in the tags of Jekyll or Hugo.
+	{"highlight", regexp.MustCompile(`(?m)^[ \t]*\{(?:%-?|\{<) *highlight\b.*\n(?:(?:` + notAFence + `|[ \t\r]*)\n)*?[ \t]*\{(?:%-? *end|\{< */ *)highlight\b.*`)},
+}
+
+const notAFence = `[ \t]*[^\s\x60~].*`
+
+// forParser returns the source with LF for a lone CR, and no foreign blocks, at the same offsets.
+func forParser(source string) []byte {
+	parsed := []byte(source)
+	for i, c := range parsed {
+		if c == '\r' && !strings.HasPrefix(source[i:], "\r\n") {
+			parsed[i] = '\n'
+		}
+	}
+	for _, block := range foreignBlocks {
+		if strings.Contains(source, block.sign) {
+			for _, found := range block.pattern.FindAll(parsed, -1) {
+				blankOut(found)
+			}
+		}
+	}
+	return parsed
+}
+
+func blankOut(text []byte) {
+	for i, c := range text {
+		if c != '\n' {
+			text[i] = ' '
+		}
+	}
 }

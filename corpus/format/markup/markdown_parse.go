@@ -23,9 +23,14 @@ const (
 	maxCells  = 1 << 20
 )
 
+// maxPieces bounds the lines, blocks, cells and marks of a document, since each takes about a kilobyte.
+// A mark counts for several, as it makes several nodes.
+const maxPieces, markCost = 1_000_000, 2
+
 var (
-	errTooManyMarks = fmt.Errorf("a paragraph has more markup than the limit of %d marks, or fewer in a very long one", maxMarks)
-	errTooLarge     = fmt.Errorf("a paragraph or table is larger than the limit of %d lines or %d cells", maxLines, maxCells)
+	errTooManyPieces = fmt.Errorf("has more than the limit of %d lines, blocks, cells and marks: split it", maxPieces)
+	errTooManyMarks  = fmt.Errorf("a paragraph has more markup than the limit of %d marks, or fewer in a very long one", maxMarks)
+	errTooLarge      = fmt.Errorf("a paragraph or table is larger than the limit of %d lines or %d cells", maxLines, maxCells)
 )
 
 // parsing is one use of a Markdown parser, with what goldmark does not keep.
@@ -35,6 +40,7 @@ type parsing struct {
 	// marks counts those of the paragraph that is being parsed.
 	marks     int
 	paragraph ast.Node
+	pieces    int
 
 	err       error
 	errOffset int
@@ -43,6 +49,13 @@ type parsing struct {
 func (p *parsing) fail(offset int, err error) {
 	if p.err == nil {
 		p.err, p.errOffset = err, offset
+	}
+}
+
+// count adds pieces, and fails past their limit.
+func (p *parsing) count(offset, pieces int) {
+	if p.pieces += pieces; p.pieces > maxPieces {
+		p.fail(offset, errTooManyPieces)
 	}
 }
 
@@ -78,14 +91,18 @@ type shallowParser struct {
 }
 
 func (p shallowParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	_, at := reader.Position()
 	if len(pc.OpenedBlocks()) > format.MaxDepth {
-		_, at := reader.Position()
 		p.fail(at.Start, format.ErrTooDeep)
 	}
 	if p.err != nil {
 		return nil, parser.NoChildren
 	}
-	return p.BlockParser.Open(parent, reader, pc)
+	node, state := p.BlockParser.Open(parent, reader, pc)
+	if node != nil {
+		p.count(at.Start, 1)
+	}
+	return node, state
 }
 
 // sizeCheck drops a paragraph that is too large, before it can become a table or definitions.
@@ -98,6 +115,8 @@ func (c sizeCheck) Transform(node *ast.Paragraph, reader text.Reader, _ parser.C
 	}
 	if lines.Len() > maxLines || lines.Len()*columns > maxCells {
 		c.fail(lines.At(0).Start, errTooLarge)
+	}
+	if c.count(lines.At(0).Start, lines.Len()*columns); c.err != nil {
 		node.Parent().RemoveChild(node.Parent(), node)
 	}
 }
@@ -126,6 +145,7 @@ func (p placingParser) Parse(parent ast.Node, block text.Reader, pc parser.Conte
 	}
 	node := p.InlineParser.Parse(parent, block, pc)
 	if _, after := block.Position(); node != nil && p.places != nil {
+		p.count(before.Start, markCost)
 		p.places[node] = corpus.Span{Start: before.Start, End: after.Start}
 	}
 	return node

@@ -188,6 +188,11 @@ var markdownChanges = []change{
 	{"short lines", "**From:** me\n**To:** you  \nBye\r\rold mac\r", "**FROM:** ME\n**TO:** YOU  \nBYE\r\rOLD MAC\r"},
 	{"admonitions", "> [!NOTE]\n> mind it\n\n:::tip\nso :smile:\n:::\n", "> [!NOTE]\n> MIND IT\n\n:::tip\nSO :smile:\n:::\n"},
 	{"formulas", "if $a_i*b*c$ is {{< ref \"x\" >}}, pay $5 or $6\n\n$$\nx\n$$\n", "IF $a_i*b*c$ IS {{< ref \"x\" >}}, PAY $5 OR $6\n\n$$\nx\n$$\n"},
+	{"definitions", "[TOC]\n\nterm\n: its sense\n: another\n", "[TOC]\n\nTERM\n: ITS SENSE\n: ANOTHER\n"},
+	{"underlined table", "a | b\n-|-\nc | d\n===\nmore\n", "A | B\n-|-\nC | D\n===\nMORE\n"},
+	{"formula in a paragraph", "let\n$$\na\n=\n- b\n$$\nhold\n", "LET\n$$\na\n=\n- b\n$$\nHOLD\n"},
+	{"dollars in code", "```\n$$\n```\na\n```\n$$\n```\n", "```\n$$\n```\nA\n```\n$$\n```\n"},
+	{"highlighted", "a\r\n{% highlight c %}\r\nb\r\n\r\nc\r\n{% endhighlight %}\r\nd", "A\r\n{% highlight c %}\r\nb\r\n\r\nc\r\n{% endhighlight %}\r\nD"},
 	{"HTML", "a <kbd>b</kbd> <b title=\"c\">d</b> <code>\n\n> <p>e\n> f</p>\n\n<div translate=\"no\">\n\ng\n\n</div>\n\nh\n", "A <kbd>b</kbd> <b title=\"C\">D</b> <code>\n\n> <p>E F</p>\n\n<div translate=\"no\">\n\ng\n\n</div>\n\nH\n"},
 }
 
@@ -227,6 +232,33 @@ func TestSentencesReachTheSystemWhole(t *testing.T) {
 		sentencesOf(t, markup.Markdown, "![Logo](l.png)\n\nA **bold** [link](u)[^1] and\n`x` go on.\n\n| Cell | 1 |\n|-|-|\n"))
 }
 
+func TestLabelsAreApartAndSentencesAreNot(t *testing.T) {
+	for source, want := range map[string][]string{
+		`<a>Home</a> | <a>about us</a>`:                                    {"Home", "|", "about us"},
+		`<span>Fresh bread</span><span>$4</span><b>New</b>`:                {"Fresh bread", "$4", "New"},
+		"<a><span>\n  Our story\n  </span> <time>May 5</time></a>":         {"Our story", "May 5"},
+		`<span>I met </span><span>Anna</span>`:                             {"I met Anna"},
+		`<span>We</span> <span>love</span> <span>Rome</span>`:              {"We love Rome"},
+		`<span>T</span><span>HE END</span>`:                                {"THE END"},
+		`<b>Hello</b> <i>Anna</i>`:                                         {"Hello Anna"},
+		`We saw <span><span>New</span> <span>York</span></span> from here`: {"We saw New York from here"},
+	} {
+		assert.Equal(t, want, sentencesOf(t, markup.HTML, source), source)
+	}
+}
+
+func TestAPageTurnsRoundForItsNewLanguage(t *testing.T) {
+	for _, c := range []struct{ from, to, source, want string }{
+		{"en", "ar", `<html><p dir=ltr><code dir=ltr>`, `<html lang="ar" dir="rtl"><p dir=rtl><code dir=ltr>`},
+		{"he", "en", `<html lang=he dir="RTL"><p dir=auto><p dir=ltr>`, `<html lang=en dir="ltr"><p dir=auto><p dir=ltr>`},
+		{"en", "de", `<html lang=en><p dir=rtl>`, `<html lang=de><p dir=rtl>`},
+	} {
+		in := formattest.Input([]byte(c.source))
+		in.Language, in.TargetLanguage = c.from, c.to
+		assert.Equal(t, c.want, string(formattest.Pseudo(t, markup.HTML, in)))
+	}
+}
+
 func TestBlocksAndNotesHaveTheirLines(t *testing.T) {
 	in := formattest.Input([]byte("# Use\r\n\r\nSee [a](#use) and [b](#use).\r\n"))
 	var notes []string
@@ -256,6 +288,8 @@ func TestLimits(t *testing.T) {
 	}{
 		{markup.HTML, endlessLine{}, "sample: is larger than the limit of 64 MiB"},
 		{markup.HTML, many("<div>"), "sample: line 3: is nested more deeply than the limit of 256"},
+		{markup.Markdown, strings.NewReader(strings.Repeat("\n", 1_000_001)), "sample: has more than the limit of 1000000 lines, blocks, cells and marks"},
+		{markup.Markdown, strings.NewReader(strings.Repeat("\n", 999_000) + strings.Repeat("*a* ", 1000)), "sample: line 999001: has more than the limit"},
 		{markup.Markdown, many(">"), "sample: line 3: is nested more deeply"},
 		{markup.Markdown, many("- 1. "), "nested more deeply"},
 		{markup.Markdown, many("<b>"), "more markup than the limit"},

@@ -26,36 +26,14 @@ func (d *document) addRun(tokens []token, write writer) {
 	if !slices.ContainsFunc(tokens, token.hasLetters) {
 		return
 	}
-	tokens = joinSpaces(separateLinks(nest(tokens)))
+	tokens = joinSpaces(separateLabels(nest(tokens)))
 	for i, t := range tokens {
 		if t.kind == lineBreak && !breaksSentence(tokens, i) {
 			tokens[i].kind = stop
 		}
 	}
 	r := &run{edit: edit{start: tokens[0].start, end: tokens[len(tokens)-1].end}, document: d, tokens: tokens, write: write}
-	d.runs, d.edits = append(d.runs, r), append(d.edits, &r.edit)
-}
-
-// separateLinks puts a stop between links that no words join, as in a menu.
-func separateLinks(tokens []token) []token {
-	isLink := func(t token) bool { return t.name == "a" || t.name == "label" || strings.Contains(t.name, "-") }
-	separated := make([]token, 0, len(tokens))
-	depth, links := 0, 0
-	for _, t := range tokens {
-		switch {
-		case t.kind == opening && isLink(t):
-			if depth++; depth == 1 && links > 0 {
-				separated = append(separated, token{kind: stop, start: t.start, end: t.start})
-			}
-			links++
-		case t.kind == closing && isLink(t):
-			depth--
-		case depth == 0 && t.hasLetters():
-			return tokens
-		}
-		separated = append(separated, t)
-	}
-	return separated
+	d.runs, d.edits, d.kept = append(d.runs, r), append(d.edits, &r.edit), d.kept+runCost+len(tokens)
 }
 
 // joinSpaces leaves out the spaces at both ends, and gives those beside a stop or a line break to

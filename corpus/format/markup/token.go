@@ -71,7 +71,7 @@ func templateKind(tag string) tokenKind {
 // appendText adds the tokens of source[start:end], which decode turns into what a reader sees.
 func appendText(tokens []token, source string, start, end int, decode func(string) string) []token {
 	from := start
-	for _, m := range templates.FindAllStringIndex(source[start:end], -1) {
+	for _, m := range templates.FindAllStringIndex(source[start:end], maxRunTokens) {
 		tag := source[start+m[0] : start+m[1]]
 		tokens = appendWords(tokens, source, from, start+m[0], decode)
 		tokens, from = append(tokens, token{kind: templateKind(tag), start: start + m[0], end: start + m[1], text: oneSpace(tag)}), start+m[1]

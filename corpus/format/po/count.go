@@ -40,7 +40,7 @@ func newExample(source string, numbers []int) (_ example, ok bool) {
 }
 
 // generalize puts the placeholder back into a translation of the example. It fails if the model
-// spelt the number out, or moved it past another placeholder of source.
+// spelt the number out, moved it past another placeholder of source, or wrote a percent sign.
 func (e example) generalize(translation, source string) (_ string, ok bool) {
 	masked := bilingual.Placeholder.ReplaceAllStringFunc(translation, func(p string) string { return strings.Repeat("%", len(p)) })
 	found := slices.DeleteFunc(digits.FindAllStringIndex(masked, -1), func(m []int) bool { return masked[m[0]:m[1]] != e.number })
@@ -48,5 +48,5 @@ func (e example) generalize(translation, source string) (_ string, ok bool) {
 		return "", false
 	}
 	general := translation[:found[0][0]] + e.placeholder + translation[found[0][1]:]
-	return general, slices.Equal(placeholders(general), placeholders(source))
+	return general, slices.Equal(placeholders(general), placeholders(source)) && strings.Count(general, "%") == strings.Count(source, "%")
 }

@@ -94,7 +94,7 @@ func (r *reader) addForm(e *entry, i int, source string, numbers []int) {
 func (r *reader) addText(e *entry, text string, keep func(translation string)) {
 	plain, key := cutAccelerator(text)
 	tokens := new(bilingual.Lexer).Tokens(plain)
-	r.blocks = append(r.blocks, inline.Block(tokens, e.line, func(translation []bilingual.Token, changed bool) {
+	r.blocks = append(r.blocks, bilingual.Block(tokens, e.line, func(translation []bilingual.Token, changed bool) {
 		if changed {
 			keep(key.restore(translation))
 		} else {

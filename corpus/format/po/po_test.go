@@ -98,6 +98,20 @@ func TestFillsEntries(t *testing.T) {
 	}
 }
 
+func TestNewTextIsNoFormatting(t *testing.T) {
+	for source, want := range map[string]string{
+		"%s is half full":    "%s is 50%% full",
+		"half full":          "50% full",
+		"%s: 9% or half":     "%s: 9% or 50%",
+		"a book of {author}": "a book d’{author}",
+		"a book of %s":       "a book d'%s",
+		"open '{0}' of mine": "open '{0}' d’mine",
+	} {
+		in := formattest.Input([]byte(german + "msgid \"" + source + "\"\nmsgstr \"\"\n"))
+		assert.Contains(t, translate(t, in, "half", "50%", "of ", "d'"), "msgstr \""+want+"\"\n")
+	}
+}
+
 func TestReviewedTranslationsAreContext(t *testing.T) {
 	document := german + "msgid \"_File\"\nmsgstr \"_Datei\"\n\n#, fuzzy\nmsgid \"Edit\"\nmsgstr \"Falsch\"\n"
 	var context []string

@@ -3,6 +3,7 @@
 package segment
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,7 +51,27 @@ type Link struct {
 
 // Split cuts text into the sentences of its language.
 func Split(text format.Marked, lang string) *Text {
-	return cut(text, func(stretch string) []corpus.Span { return sentence.Split(stretch, lang) })
+	return cut(text, func(stretch string) (sentences []corpus.Span) {
+		for _, label := range labels(stretch) {
+			for _, s := range sentence.Split(stretch[label.Start:label.End], lang) {
+				sentences = append(sentences, corpus.Span{Start: label.Start + s.Start, End: label.Start + s.End})
+			}
+		}
+		return sentences
+	})
+}
+
+// separator matches a bar or a dot between labels, as in the title "Prices | The shop".
+var separator = regexp.MustCompile(`( [|·•] )[^\p{Ll}\s]`)
+
+// labels returns the parts of text between its separators.
+func labels(text string) []corpus.Span {
+	parts := []corpus.Span{{End: len(text)}}
+	for _, m := range separator.FindAllStringSubmatchIndex(text, -1) {
+		parts[len(parts)-1].End = m[2]
+		parts = append(parts, corpus.Span{Start: m[3], End: len(text)})
+	}
+	return parts
 }
 
 // Unsplit cuts text only where it has a Stop.

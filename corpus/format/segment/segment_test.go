@@ -169,3 +169,15 @@ func TestEverySpanSurvivesAnyTranslation(t *testing.T) {
 		require.Equal(t, written, strings.Count(strings.ReplaceAll(result.Text, " ", ""), "eins"))
 	})
 }
+
+func TestLabelsAreTranslatedApart(t *testing.T) {
+	var b format.Builder
+	b.Text("Good bread | The shop · 2024 • Use the | sign")
+	text := segment.Split(b.Marked(), "en")
+	var sentences []string
+	for i := range text.Len() {
+		sentences = append(sentences, text.Sentence(i))
+	}
+	assert.Equal(t, []string{"Good bread", "The shop", "2024", "Use the | sign"}, sentences)
+	assert.Equal(t, "a | b · c • d", text.Join([]segment.Translation{{Text: "a"}, {Text: "b"}, {Text: "c"}, {Text: "d"}}, "de").Text)
+}

@@ -151,7 +151,7 @@ func (r *reader) addSegment(s *segment, outer scope, l *lexer) {
 
 // fill adds a block whose translation becomes the content of the element that into returns.
 func (r *reader) fill(s *segment, from *xmltree.Node, tokens []token, into func() *xmltree.Node) {
-	r.blocks = append(r.blocks, inline.Block(tokens, from.Line, func(translation []token, changed bool) {
+	r.blocks = append(r.blocks, bilingual.Block(tokens, from.Line, func(translation []token, changed bool) {
 		if changed || r.in.TargetLanguage != "" && !r.in.Revise {
 			into().Children = []*xmltree.Node{write(translation)}
 			s.markForReview()

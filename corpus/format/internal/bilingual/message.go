@@ -13,7 +13,7 @@ type Token = inline.Token[string]
 const (
 	printf = `%(?:\d+\$|\([\w.]+\))?[-+#0']*(?:\d+|\*(?:\d+\$)?)?(?:\.(?:\d+|\*(?:\d+\$)?))?(?:hh?|ll?|[zZjtL]|I64)?(?:[A-Za-z@]|<PRI\w+>)`
 	// placeholder adds the forms of Apple, Qt, Ruby, Python, Java, template languages and the shell.
-	placeholder = `%#@\w+@|%[A-Z_]{2,}%|%L\d+|` + printf + `|%\d+|%%|\{\{[^{}]*\}\}|[$%]?\{[\w.\[\]]*(?:[:!,][^{}]*)?\}|\$[A-Za-z_]\w*|\$\d`
+	placeholder = `%#@\w+@|%<[a-z_]\w*>[-+#\d.]*[bdefgiosx]|%[A-Z_]{2,}%|%L\d+|` + printf + `|%\d+|%%|\{\{[^{}]*\}\}|[$%]?\{[\w.\[\]]*(?:[:!,][^{}]*)?\}|\$[A-Za-z_]\w*|\$\d`
 	// choiceKey opens one wording of an ICU message such as {n, plural, one {# file} other {# files}}.
 	choiceKey = `\s*[=\w]+\s*\{`
 )
