@@ -48,7 +48,7 @@ class Check:
         model = self.scratch / name
         command: list[str | Path] = ["train", "sentence", "--data", self.scratch / "train", "-o", model]
         command += ["--from=en", "--to=de", f"--device={device}", "--threads=4", *flags]
-        command += ["--steps=2", "--set=batch_tokens=32"] if self.short else [f"--steps={steps}"]
+        command += ["--steps=2", "--set=batch_tokens=96"] if self.short else [f"--steps={steps}"]
         self.run(*command)
         return model
 
@@ -95,7 +95,7 @@ class Check:
         folder = self.scratch / "untrained-t5"
         pieces, width, layers = (200, 32, 1) if self.short else (6000, 256, 3)
         config = transformers.T5Config(
-            vocab_size=pieces,
+            vocab_size=pieces + 100,  # T5's tokenizer adds its sentinels
             d_model=width,
             d_kv=64,
             num_heads=max(width // 64, 1),
