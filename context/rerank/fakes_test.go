@@ -78,6 +78,8 @@ func (p *phrasebook) Score(_ context.Context, items []system.Item) ([][]float64,
 func (*phrasebook) Signature() string     { return "phrasebook" }
 func (*phrasebook) Fits(system.Pair) bool { return true }
 
+func (p *phrasebook) Reach() int { return p.TargetReach() }
+
 func (p *phrasebook) TargetReach() int {
 	if p.bonus == nil {
 		return 0
@@ -110,4 +112,5 @@ func (t triggers) ScoreTokens(_ context.Context, items []system.Item) ([][][]flo
 
 func (triggers) Signature() string     { return "triggers" }
 func (triggers) Fits(system.Pair) bool { return true }
+func (triggers) Reach() int            { return 1 }
 func (triggers) TargetReach() int      { return 1 }

@@ -20,7 +20,8 @@ import (
 type Limits interface {
 	// Fits reports whether the model can score a pair of that length.
 	Fits(pair system.Pair) bool
-	// TargetReach is the number of earlier translations that it reads.
+	// Reach is the number of earlier sentences that it reads, and TargetReach that of translations.
+	Reach() int
 	TargetReach() int
 }
 

@@ -94,6 +94,9 @@ func (c *call) translateQuietly(ctx context.Context, passages []system.Passage, 
 	if len(passages) == 0 {
 		return nil, nil
 	}
+	for i := range passages {
+		passages[i].Context = last(passages[i].Context, 2*c.base.Reach()) // the guards would prepare it all
+	}
 	return c.base.Translate(system.WithProgress(zerolog.Nop().WithContext(ctx), func() {}), passages, search)
 }
 
