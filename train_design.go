@@ -24,7 +24,7 @@ func (t *training) design(ctx context.Context) (config models.Config, err error)
 	if err != nil {
 		return config, err
 	}
-	config.Window, config.ContextEncoder = t.Window, t.ContextEncoder
+	config.Window, config.WindowTokens, config.ContextEncoder = t.Window, t.WindowTokens, t.ContextEncoder
 	if err := t.designGuidedHead(&config); err != nil {
 		return config, err
 	}

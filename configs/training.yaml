@@ -31,6 +31,7 @@ adapter:
 window:
   source: 1
   target: 1
+window_tokens: 0
 context_encoder: ""
 
 # The examples

@@ -114,7 +114,9 @@ type Config struct {
 	Start  int32 `json:"start"`
 	Masked int32 `json:"masked"`
 
-	Window         Window         `json:"window"`
+	Window Window `json:"window"`
+	// WindowTokens, above zero, is the most source tokens that a sentence and its context have together.
+	WindowTokens   int            `json:"window_tokens,omitempty"`
 	ContextEncoder ContextEncoder `json:"context_encoder,omitempty"`
 	// A model with Languages has Prompt at the start of its source. One with a ReversePrompt
 	// translates the other way too.

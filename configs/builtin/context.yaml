@@ -5,6 +5,8 @@ from: en
 adapter: {rank: 16}
 # A short run confuses added letters (Ä with Ö), while the guards spell them right.
 vocabulary: {min_letter_count: 0}
+# t5-small loses its place in a longer source, and then drops words or copies them from the context.
+window_tokens: 56
 batch_tokens: 1024
 context_loss: 0
 sample_context: 0

@@ -24,9 +24,11 @@ type Window struct {
 	// apart sends the earlier source sentences to a context encoder.
 	apart bool
 	// sourceless is for a language model.
-	sourceless     bool
-	prompt         []int32
-	maxTokens      int
+	sourceless bool
+	prompt     []int32
+	maxTokens  int
+	// sourceTokens bounds a source with its context. A sentence that is longer by itself has none.
+	sourceTokens   int
 	factors        int
 	source, target marks
 }
@@ -40,6 +42,9 @@ type marks struct {
 func New(config models.Config, tokenizer *subword.Tokenizer) (*Window, error) {
 	w := &Window{size: config.Window, apart: config.ContextEncoder != models.Joined, prompt: config.Prompt, maxTokens: config.MaxTokens}
 	w.factors = len(config.Factors)
+	if w.sourceTokens = config.MaxTokens - len(config.Prompt) - 2; config.WindowTokens > 0 {
+		w.sourceTokens = min(w.sourceTokens, config.WindowTokens)
+	}
 	var inSource, inTarget bool
 	w.source, inSource = marksOf(tokenizer.Source)
 	w.target, inTarget = marksOf(tokenizer.Target)
@@ -112,7 +117,7 @@ func last(context []Pair, count int) []Pair { return context[max(len(context)-co
 // fitting returns the newest sentences of context that leave room for one of that length.
 func (w *Window) fitting(context []Pair, sentence int) []Pair {
 	context = last(context, w.Reach())
-	sourceRoom, targetRoom := min(contextTokens, w.maxTokens-len(w.prompt)-sentence-2), min(contextTokens, w.maxTokens/2)
+	sourceRoom, targetRoom := min(contextTokens, w.sourceTokens-sentence), min(contextTokens, w.maxTokens/2)
 	for back := 1; back <= len(context); back++ {
 		pair := context[len(context)-back]
 		if back < w.size.Source {

@@ -71,3 +71,16 @@ func TestNoise(t *testing.T) {
 	assert.InDeltaMapValues(t, map[int]int{0: 0, 1: 1000, 2: 1000}, dropped, 130)
 	assert.NotContains(t, current.Source, int32(unknown))
 }
+
+func TestALongSentenceGoesWithoutContext(t *testing.T) {
+	tokenizer := tinymodel.Tokenizer(t)
+	config := tinymodel.Config(tokenizer, models.Window{Source: 2, Target: 2}, models.Joined)
+	config.WindowTokens = 4
+	w, err := window.New(config, tokenizer)
+	require.NoError(t, err)
+	_, prefix := w.Frame(history, []int32{14})
+	assert.Equal(t, []int32{22, separator}, prefix)
+	source, prefix := w.Frame(history, []int32{14, 15, 16, 17, 18})
+	assert.Empty(t, prefix)
+	assert.Equal(t, []int32{14, 15, 16, 17, 18, end}, source.Tokens)
+}

@@ -37,6 +37,7 @@ type Recipe struct {
 	Vocabulary     Vocabulary            `yaml:"vocabulary"`
 	Adapter        Adapter               `yaml:"adapter"`
 	Window         models.Window         `yaml:"window"`
+	WindowTokens   int                   `yaml:"window_tokens"`
 	ContextEncoder models.ContextEncoder `yaml:"context_encoder"`
 
 	// BatchTokens bounds the sum, over a batch's examples, of the longer side of each.
@@ -190,6 +191,7 @@ func (r *Recipe) Validate() error {
 		train.Within("source_factors", r.SourceFactors, 0, factors.Max),
 		train.Within("adapter.rank", r.Adapter.Rank, 0, many),
 		train.OneOf("adapter.precision", r.Adapter.Precision, models.Int8, models.Float32),
+		train.Within("window_tokens", r.WindowTokens, 0, many),
 		train.Within("batch_tokens", r.BatchTokens, 1, 1<<20),
 		train.Within("max_example_tokens", r.MaxExampleTokens, 0, many),
 		train.Within("reverse", r.Reverse, 0, 1),
