@@ -17,7 +17,7 @@ import (
 )
 
 // InstructionSetVariable names the environment variable that holds the CPU to one set of
-// kernels: vnni, avx512, avx2 or portable.
+// kernels: vnni, avx512 or avx2 on amd64, dotprod or neon on arm64, or portable.
 const InstructionSetVariable = "DOCMT_CPU_ISA"
 
 // threadsPerDevice is how many threads share one batch. Beyond it an op is too small to divide,

@@ -2,9 +2,11 @@ package cpu_test
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
@@ -69,6 +71,34 @@ func TestRowsAreIndependent(t *testing.T) {
 		})
 		alone.Close()
 		together.Close()
+	}
+}
+
+// Packed files are cached and may move between machines. The checksums are those that AVX2 gives.
+func TestAssemblyPacksAndMultipliesAsAVX2Does(t *testing.T) {
+	const depth, columns = 203, 150
+	random := rand.New(rand.NewPCG(1, 2))
+	values := make([]float32, (columns+kernel.TileRows)*depth)
+	for i := range values {
+		values[i] = float32(random.Int32()-1<<30) / (1 << 30)
+	}
+	weight, batch := values[:columns*depth], values[columns*depth:]
+	sets := kernel.Available()
+	for _, kernels := range sets[:len(sets)-1] {
+		device := cpu.New(kernels, 1)
+		for as, want := range map[graph.Type]uint32{graph.PackedInt8: 0x30e19c97, graph.PackedFloat32: 0x9e18f4fb} {
+			digest := crc32.NewIEEE()
+			digest.Write(device.Pack(as, weight, columns, depth))
+			for rows := 1; rows <= kernel.TileRows; rows++ {
+				x, y, program := projection(t, device, as, weight, depth)
+				x.Append(batch[:rows*depth]...)
+				require.NoError(t, program.Run())
+				digest.Write(graph.Bytes(graph.Read[float32](program, y, nil)))
+				program.Free()
+			}
+			assert.Equal(t, want, digest.Sum32(), "%s, type %d", kernels.Name, as)
+		}
+		device.Close()
 	}
 }
 

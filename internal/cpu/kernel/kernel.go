@@ -9,6 +9,7 @@ import (
 )
 
 //go:generate env GOFLAGS=-tags=purego go run ./gen -out kernels_amd64.s -stubs kernels_amd64.go -pkg kernel
+//go:generate go run -tags purego ./gen/neon
 
 // Set is one implementation of every kernel. Slices that a kernel walks together must be at
 // least as long as the first one. An output may be the same slice as an input.
@@ -21,7 +22,8 @@ type Set struct {
 	// RowRange returns the largest magnitude in x, and the largest sum of squares of any of its
 	// blocks. The length of x is a multiple of Span.
 	RowRange func(x []float32) (magnitude, blockSquares float32)
-	// Quantize writes round(scale·x) + 128, one Span of bytes every TileRows·Span bytes.
+	// Quantize writes round(scale·x), one Span of bytes every TileRows·Span bytes. It adds
+	// ZeroPoint unless the set's Int8Tile takes signed bytes, as on arm64.
 	Quantize func(x []float32, scale float32, out *byte)
 	// PackPanels copies depth rows of TileColumns values into TilePanels float panels.
 	PackPanels func(from *float32, fromStride, depth int, to *float32)

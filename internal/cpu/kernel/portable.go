@@ -85,6 +85,16 @@ func findAbove(x []float32, threshold float32) int {
 // later products.
 const ExpLimit = 60
 
+// Assembly computes e^x as 2^n · e^r, with a Taylor polynomial for the small remainder r.
+const (
+	ExpDegree    = 6
+	MantissaBits = 23
+	// ExpRounder, when it is added to a number, leaves the nearest whole one in the low bits.
+	ExpRounder = 1.5 * (1 << MantissaBits)
+	// Ln2High has so few bits that n·Ln2High is exact.
+	Ln2High = 0.693359375
+)
+
 func clampedExp(x float32) float32 {
 	return float32(math.Exp(float64(min(max(x, -ExpLimit), ExpLimit))))
 }

@@ -158,26 +158,20 @@ func findAbove() {
 	leave()
 }
 
-// exp returns e^x as 2^n · e^r, with a Taylor polynomial for the small remainder r. It destroys x.
+// exp returns e^x. It destroys x.
 func exp(x reg.VecVirtual) reg.VecVirtual {
-	const (
-		degree       = 6
-		mantissaBits = 23
-		rounder      = 1.5 * (1 << mantissaBits) // adding it leaves a whole number in the low bits
-		ln2High      = 0.693359375               // few enough bits that n·ln2High is exact
-	)
 	VMAXPS(x, load(constant(-kernel.ExpLimit)), x)
 	VMINPS(x, load(constant(kernel.ExpLimit)), x)
-	rounded, n := load(constant(rounder)), YMM()
+	rounded, n := load(constant(kernel.ExpRounder)), YMM()
 	VFMADD231PS(constant(math.Log2E), x, rounded)
-	VSUBPS(constant(rounder), rounded, n)
-	VFNMADD231PS(constant(ln2High), n, x)
-	VFNMADD231PS(constant(math.Ln2-ln2High), n, x)
-	result := load(constant(1 / math.Gamma(degree+1)))
-	for power := degree - 1; power >= 0; power-- {
+	VSUBPS(constant(kernel.ExpRounder), rounded, n)
+	VFNMADD231PS(constant(kernel.Ln2High), n, x)
+	VFNMADD231PS(constant(math.Ln2-kernel.Ln2High), n, x)
+	result := load(constant(1 / math.Gamma(kernel.ExpDegree+1)))
+	for power := kernel.ExpDegree - 1; power >= 0; power-- {
 		VFMADD213PS(constant(1/math.Gamma(float64(power+1))), x, result)
 	}
-	VPSLLD(U8(mantissaBits), rounded, rounded)
+	VPSLLD(U8(kernel.MantissaBits), rounded, rounded)
 	VPADDD(rounded, result, result)
 	return result
 }
