@@ -14,7 +14,7 @@ export CGO_ENABLED ?= 0
 # Property tests repeat themselves. RAPID_SEED=0 draws fresh cases.
 export RAPID_SEED ?= 1
 
-.PHONY: build test test-avx512 lint lint-go lint-python cross generate fuzz bench
+.PHONY: build test test-avx512 test-arm64 lint lint-go lint-python cross dist generate fuzz bench
 .NOTPARALLEL:
 
 build:
@@ -26,6 +26,10 @@ test:
 # Runs the AVX-512 kernels under an emulator. The script lists the packages it needs.
 test-avx512:
 	scripts/test-avx512.sh
+
+# Runs the arm64 kernels under qemu-user, and compares a translation with this machine's.
+test-arm64:
+	scripts/test-arm64.sh
 
 lint: lint-go lint-python
 
@@ -42,6 +46,12 @@ cross:
 		GOOS=$${target%/*} GOARCH=$${target#*/} go build ./...; \
 	done
 
+# Writes the release archives to dist/. The CUDA build is among them if a toolkit is installed.
+dist: DIST_TARGETS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64) $(if $(wildcard $(NVCC)),cuda)
+dist:
+	scripts/dist.sh $(DIST_TARGETS)
+
+# The arm64 kernels need llvm-mc.
 generate:
 	go generate ./...
 

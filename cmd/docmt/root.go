@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 )
@@ -46,12 +45,4 @@ func newBareRootCommand() *cobra.Command {
 	flags.BoolVarP(&verbose, "verbose", "v", false, "log details too")
 	root.MarkFlagsMutuallyExclusive("quiet", "verbose")
 	return root
-}
-
-// version is the tag or commit that the go command stamped into the binary.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
