@@ -6,6 +6,7 @@ package cuda
 import (
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,7 +45,7 @@ func valuesOf(t graph.Tensor) []float32 {
 type isolated struct{ *Device }
 
 func (d isolated) Run(op graph.Op, in, out []graph.Tensor) error {
-	all, copies := append(in[:len(in):len(in)], out...), make([]graph.Tensor, len(in)+len(out))
+	all, copies := slices.Concat(in, out), make([]graph.Tensor, len(in)+len(out))
 	sizeOf := func(t graph.Tensor) int { return t.Rows * t.Width * view(t).elementBytes() }
 	for i, t := range all {
 		if copies[i] = t; t.Data != nil && !t.Type.Packed() {
@@ -80,7 +81,9 @@ func TestConformance(t *testing.T) {
 			device := open(t, c.precision)
 			device.logitBytes = 20_000 // so that the losses take several chunks
 			graphtest.Run(t, isolated{device})
-			assert.Equal(t, device.half && device.uses(fastTiles), device.kernels["keyGradTiles64"] != nil)
+			t.Run("used tensor cores", func(t *testing.T) {
+				assert.Equal(t, device.half && device.uses(fastTiles), device.kernels["keyGradTiles64"] != nil)
+			})
 		})
 	}
 }

@@ -139,7 +139,7 @@ func (p product) problem() problem {
 func (d *Device) enqueueProduct(p product) error {
 	workspace := d.scratch(scratchWorkspace, 1, workspaceBytes/floatBytes, false)
 	if d.refused != nil {
-		return nil
+		return d.refused
 	}
 	plan, err := d.plan(p.problem(), workspace)
 	if err != nil {
