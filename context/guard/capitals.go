@@ -84,11 +84,15 @@ func (s side) usualCase(text string) string {
 // openLike gives a translation the capital that its source starts with, which small models leave off
 // headings and labels. A word that is copied from the source, such as iPhone, keeps its case.
 func (s side) openLike(source, translation string) string {
-	word := wordPattern.FindString(translation)
-	if !unicode.IsUpper(firstRune(source)) || !unicode.IsLower(firstRune(translation)) || slices.Contains(wordPattern.FindAllString(source, -1), word) {
+	words := func(text string) string {
+		return strings.TrimLeftFunc(text, func(r rune) bool { return !isAlphanumeric(r) })
+	}
+	rest := words(translation)
+	word := wordPattern.FindString(rest)
+	if !unicode.IsUpper(firstRune(words(source))) || !unicode.IsLower(firstRune(rest)) || slices.Contains(wordPattern.FindAllString(source, -1), word) {
 		return translation
 	}
-	return cases.Title(s.language, cases.NoLower).String(word) + translation[len(word):]
+	return strings.TrimSuffix(translation, rest) + cases.Title(s.language, cases.NoLower).String(word) + rest[len(word):]
 }
 
 func mapFirstLetter(text string, change func(rune) rune) string {

@@ -32,6 +32,7 @@ func TestWhatTheModelSees(t *testing.T) {
 		{"address after the end", "Read this. https://example.com", "Read this."},
 		{"signs with digits", "Pay ¥1,000 for 10² or 3 m².", "Pay X1 for X2 or 3 X3."},
 		{"layout signs", "© Acme® tools | more", "Acme X1 tools X2 more"},
+		{"blanks", "I, ______, agree... to ........ it.", "I, X1, agree... to X2 it."},
 		{"telephone", "Call +44 (0)20 7946 0958 or +1-555-0100, not +3 or 1+2 3 4.", "Call X1 or X2, not +3 or 1+2 3 4."},
 		{"other script", "The word мир means peace.", "The word X1 means peace."},
 		{"names", "Zoë's friend Łukasz.", "Zoe's friend Lukasz."},
@@ -163,6 +164,7 @@ func TestAnyScriptIsTranslatedWhenTheLanguageIsNotKnown(t *testing.T) {
 func TestATranslationOpensLikeItsSource(t *testing.T) {
 	for _, c := range []struct{ to, source, written, want string }{
 		{"de", "Our story", "unsere Geschichte", "Unsere Geschichte"},
+		{"de", "✅ Works", "geht", "✅ Geht"},
 		{"tr", "Name", "isim", "İsim"},
 		{"de", "our story", "unsere Geschichte", "unsere Geschichte"},
 		{"de", "Using iPhone", "iPhone nutzen", "iPhone nutzen"},

@@ -67,11 +67,12 @@ func lowerWords(text string) []string {
 }
 
 // dropsEveryWord reports whether output only copies the numbers and stand-ins of the words in, with
-// no sign such as % in place of the others.
+// no sign such as % in place of the others. Short words may rightly go: "in 2020".
 func dropsEveryWord(in, out []string, output string) bool {
 	isWord := func(word string) bool { return hasLetters(strings.TrimPrefix(word, "x")) }
+	isLong := func(word string) bool { return isWord(word) && length(word) > float64(len("the")) }
 	isSign := func(r rune) bool { return unicode.IsSymbol(r) || strings.ContainsRune("%§#", r) }
-	return slices.ContainsFunc(in, isWord) && !strings.ContainsFunc(output, isSign) &&
+	return slices.ContainsFunc(in, isLong) && !strings.ContainsFunc(output, isSign) &&
 		!slices.ContainsFunc(out, func(word string) bool { return isWord(word) || !slices.Contains(in, word) })
 }
 

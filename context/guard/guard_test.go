@@ -35,6 +35,7 @@ func TestDiagnose(t *testing.T) {
 		{"drawn out as its source is", "Nooo!", "Neeeeein!", sound},
 		{"only its number", "Cart 3", "3", noTranslation},
 		{"only its span", "Open {a}", "X1.", noTranslation},
+		{"a year alone", "In 2020", "2020", sound},
 		{"a sign for a word", "5 percent", "5 %", sound},
 		{"a number for a word", "Twenty", "20", sound},
 		{"name", "Zoë sings.", "Sie singt.", lostName},

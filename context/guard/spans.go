@@ -43,6 +43,7 @@ var literalPattern = regexp.MustCompile(strings.Join([]string{
 	`%[A-Z_]{2,}%|%%`,
 	`%(?:\d+\$|\(\w+\))?[-+#0]*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh?|ll?|[zjtL])?[sSdiufFeEgGxXocpqrv@]`,
 	`\B\+\d{1,3}(?: ?\(\d{1,4}\)\d*)?(?:[ -]\d{2,}){2,}`, // telephone number
+	`_{3,}|\.{5,}|[-=*~…]{4,}`, // a blank to fill in, a leader or a rule
 	`%\d+|\B\$[A-Za-z_]\w*|&#?\w+;|\\\w+`,
 	"\\B`[^`']+`",
 	`(?:\b(?:[kcm]m|ft|[A-Za-z])|\d*)\p{No}+`, // the tokenizer would turn 10² into 102

@@ -6,9 +6,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"docmt/corpus"
-	"docmt/corpus/sentence"
 )
 
 // Widths, in columns, that tell wrapped prose from addresses, verse and one paragraph a line.
@@ -147,7 +144,7 @@ func linkBetween(a, b row, margin int, lang string) link {
 	ragged := a.width >= raggedWrap && margin <= widestWrap
 	ended := EndsSentence(a.text, b.text, lang)
 	switch {
-	case (full || ragged) && (leftOver || !ended && unicode.IsLower(firstLetter(b.text))):
+	case (full || ragged) && (leftOver || !ended && unicode.IsLower(FirstLetter(b.text))):
 		return certainWrap
 	case !full || margin > widestWrap:
 		return separate
@@ -167,27 +164,12 @@ func isWrapped(rows []row, strongest link) bool {
 	whole := LooksFinished(last) || strings.HasSuffix(last, ";") || spacedMarks.MatchString(last) || rows[0].bullet != ""
 	switch strongest {
 	case certainWrap:
-		return whole || unicode.IsUpper(firstLetter(rows[0].text))
+		return whole || unicode.IsUpper(FirstLetter(rows[0].text))
 	case likelyWrap:
 		return whole && marginOf(rows) >= usualWrap
 	default:
 		return false
 	}
-}
-
-// EndsSentence reports whether a sentence ends between two lines.
-func EndsSentence(first, second, lang string) bool {
-	return LooksFinished(first) && slices.ContainsFunc(sentence.Split(first+" "+second, lang), func(s corpus.Span) bool {
-		return s.End == len(first)
-	})
-}
-
-// LooksFinished reports whether text ends with a stop or a colon, and perhaps quotes or brackets.
-func LooksFinished(text string) bool {
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(text, func(r rune) bool {
-		return unicode.In(r, unicode.Quotation_Mark, unicode.Pe, unicode.Zs)
-	}))
-	return unicode.Is(unicode.Sentence_Terminal, last) || last == '…' || last == ':'
 }
 
 // isHeading reports whether text is in Title Case, or in capitals while the next line is not.
@@ -196,25 +178,15 @@ func isHeading(text, next string) bool {
 		return strings.ContainsFunc(text, unicode.IsUpper) && strings.ContainsFunc(next, unicode.IsLower)
 	}
 	words := strings.Fields(text)
-	return !unicode.IsLower(firstLetter(words[len(words)-1])) && !strings.ContainsAny(text, ",.") &&
-		!slices.ContainsFunc(words, func(word string) bool { return len(word) > len("the") && unicode.IsLower(firstLetter(word)) })
+	return !unicode.IsLower(FirstLetter(words[len(words)-1])) && !strings.ContainsAny(text, ",.") &&
+		!slices.ContainsFunc(words, func(word string) bool { return len(word) > len("the") && unicode.IsLower(FirstLetter(word)) })
 }
 
 // isProse is false for rules, underlines and the rows of a table.
 func isProse(text string) bool {
-	return firstLetter(text) != 0 && !strings.HasPrefix(text, "|") && !hasColumns(text)
+	return FirstLetter(text) != 0 && !strings.HasPrefix(text, "|") && !hasColumns(text)
 }
 
 func hasColumns(text string) bool {
 	return strings.Contains(text, "\t") || strings.Contains(text, "    ")
-}
-
-// firstLetter returns the first letter or digit of text, or 0.
-func firstLetter(text string) rune {
-	for _, r := range text {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-	}
-	return 0
 }

@@ -43,8 +43,13 @@ func (in Input) ReadAll() ([]byte, error) {
 // its errors get the document's name. If the input has a byte order mark, the output has that of
 // UTF-8, since some programs know the encoding by nothing else.
 func Whole(in Input, parse func(text string) ([]Block, error)) iter.Seq2[Block, error] {
+	return AtOnce(func() ([]Block, error) { return parseWhole(in, parse) })
+}
+
+// AtOnce is the body of a format that makes all its blocks before it yields one.
+func AtOnce(read func() ([]Block, error)) iter.Seq2[Block, error] {
 	return func(yield func(Block, error) bool) {
-		blocks, err := parseWhole(in, parse)
+		blocks, err := read()
 		if err != nil {
 			yield(Block{}, err)
 			return

@@ -17,17 +17,7 @@ import (
 
 // Read reads a DOCX file.
 func Read(in format.Input) iter.Seq2[format.Block, error] {
-	return func(yield func(format.Block, error) bool) {
-		blocks, err := read(in)
-		if err != nil {
-			yield(format.Block{}, err)
-		}
-		for _, block := range blocks {
-			if !yield(block, nil) {
-				return
-			}
-		}
-	}
+	return format.AtOnce(func() ([]format.Block, error) { return read(in) })
 }
 
 func read(in format.Input) ([]format.Block, error) {

@@ -61,8 +61,9 @@ func Split(text format.Marked, lang string) *Text {
 	})
 }
 
-// separator matches a bar or a dot between labels, as in the title "Prices | The shop".
-var separator = regexp.MustCompile(`( [|·•] )[^\p{Ll}\s]`)
+// separator matches what stands between labels: the bar of the title "Prices | The shop", the blank of
+// a form, or the dots before a page number.
+var separator = regexp.MustCompile(`( [|·•] | ?(?:_{3,}|\.{5,}) ?)[\p{Lu}\p{Lo}\pN\pS{]`)
 
 // labels returns the parts of text between its separators.
 func labels(text string) []corpus.Span {

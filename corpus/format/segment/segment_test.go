@@ -172,12 +172,12 @@ func TestEverySpanSurvivesAnyTranslation(t *testing.T) {
 
 func TestLabelsAreTranslatedApart(t *testing.T) {
 	var b format.Builder
-	b.Text("Good bread | The shop · 2024 • Use the | sign")
+	b.Text("Good bread | The shop ..... 2024 • Use the | sign")
 	text := segment.Split(b.Marked(), "en")
 	var sentences []string
 	for i := range text.Len() {
 		sentences = append(sentences, text.Sentence(i))
 	}
 	assert.Equal(t, []string{"Good bread", "The shop", "2024", "Use the | sign"}, sentences)
-	assert.Equal(t, "a | b · c • d", text.Join([]segment.Translation{{Text: "a"}, {Text: "b"}, {Text: "c"}, {Text: "d"}}, "de").Text)
+	assert.Equal(t, "a | b ..... c • d", text.Join([]segment.Translation{{Text: "a"}, {Text: "b"}, {Text: "c"}, {Text: "d"}}, "de").Text)
 }

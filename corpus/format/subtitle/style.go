@@ -6,9 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"docmt/corpus"
 	"docmt/corpus/format"
-	"docmt/corpus/sentence"
 )
 
 // style is how a file is written, which tells where a sentence ends with no full stop.
@@ -53,9 +51,8 @@ func (s *style) runsOn(before, after string) bool {
 	case before == "" || after == "":
 		return false
 	case format.LooksFinished(before):
-		sentences := sentence.Split(before+" "+after, s.language)
-		return !slices.ContainsFunc(sentences, func(span corpus.Span) bool { return span.End == len(before) })
-	case !unicode.IsUpper(firstLetter(after)) || last == ',' || last == ';':
+		return !format.EndsSentence(before, after, s.language)
+	case !unicode.IsUpper(format.FirstLetter(after)) || last == ',' || last == ';':
 		return true
 	case strings.HasSuffix(before, "--") || last == '—': // the speaker was cut short
 		return false
@@ -79,10 +76,4 @@ func isShort(word string) bool { return utf8.RuneCountInString(word) <= len("the
 
 func bare(word string) string { return strings.ToLower(strings.TrimFunc(word, unicode.IsPunct)) }
 
-func startsLower(text string) bool { return unicode.IsLower(firstLetter(text)) }
-
-// firstLetter returns the first letter or digit.
-func firstLetter(text string) rune {
-	r, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) }))
-	return r
-}
+func startsLower(text string) bool { return unicode.IsLower(format.FirstLetter(text)) }

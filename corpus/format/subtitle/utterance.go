@@ -57,7 +57,7 @@ func (s *style) findUtterances(cues []*cue) []utterance {
 func (u utterance) cutUnfinished() []utterance {
 	var parts []utterance
 	for i := len(u) - 1; i > 0 && !slices.ContainsFunc(strings.Fields(u[i].body.String()), format.LooksFinished); i-- {
-		if unicode.IsUpper(firstLetter(u[i].body.String())) && !strings.HasSuffix(u[i-1].body.trimmed(), ",") {
+		if unicode.IsUpper(format.FirstLetter(u[i].body.String())) && !strings.HasSuffix(u[i-1].body.trimmed(), ",") {
 			parts, u = append(parts, u[i:]), u[:i]
 		}
 	}

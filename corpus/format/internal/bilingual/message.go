@@ -30,7 +30,7 @@ var (
 		`</?(?P<tag>[A-Za-z][\w:-]*)(?:\s[^<>=]*=[^<>]*)?\s*/?>`,
 		`(?P<choice>\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\d+)?` + choiceKey + `)`,
 		placeholder,
-		`\B--[A-Za-z][\w-]*|\B-[A-Za-z]\b|\b[A-Za-z]\w*_\w+|[\x00-\x08\x0e-\x1f](?:\[[\d;]*m)?`, // options, identifiers, control codes
+		`\B--[A-Za-z][\w-]*|\B:[a-z]\w+|\B-[A-Za-z]\b|\b[A-Za-z]\w*_\w+|[\x00-\x08\x0e-\x1f](?:\[[\d;]*m)?`, // options, identifiers, control codes
 		`(?P<inChoice>\}(?:` + choiceKey + `)?|#)`,
 	}, "|"))
 )

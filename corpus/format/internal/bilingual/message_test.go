@@ -35,6 +35,7 @@ func TestTokens(t *testing.T) {
 		"%1$s, %2$lu, %3$@, %(name)s, %1, %L2, 5%%":     "«%1$s», «%2$lu», «%3$@», «%(name)s», «%1», «%L2», 5«%%»",
 		"{} {0} {a.b:>3} {{ x }} %{y} $HOME":            "‹{}› «{0}» «{a.b:>3}» «{{ x }}» «%{y}» «$HOME»",
 		"%<count>d and %<PRIu64>x":                      "«%<count>d» and ‹%<PRIu64>›x",
+		"Note:this is :user":                            "Note:this is «:user»",
 		"100% sure, well-known #1 }":                    "100% sure, well-known #1 }",
 		"-q, --dry-run    set max_size\n  now":          "«-q», «--dry-run»¶set «max_size»↵now",
 		`a <a href="x">link</a><br>b < c`:               "a ⟦link⟧¶b < c",
