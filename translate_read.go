@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -73,8 +74,13 @@ func (p Pipeline) readJobs(ctx context.Context, jobs []Job, options TextOptions,
 	}
 }
 
-func (p Pipeline) readJob(ctx context.Context, end *unit, options TextOptions, units chan<- *unit) error {
+func (p Pipeline) readJob(ctx context.Context, end *unit, options TextOptions, units chan<- *unit) (err error) {
 	job := end.job
+	defer func() { // no caller could recover on this goroutine, and a server would go down
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%s: a fault in docmt while reading: %v\n%s", job.Name, cause, debug.Stack())
+		}
+	}()
 	read := job.Format
 	if read == nil {
 		read = options.Format

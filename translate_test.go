@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -255,4 +256,18 @@ func TestScoreLinesRefusesTextsOfUnequalLength(t *testing.T) {
 	assert.ErrorContains(t, err, "target has no line 2")
 	_, err = scoreTexts(t.Context(), translator, "a\n", "x\n\ny\n")
 	assert.ErrorContains(t, err, "source has no line 3")
+}
+
+func TestAPanicWhileReadingFailsOneJob(t *testing.T) {
+	translator, _ := newShouter()
+	var out strings.Builder
+	broken := streamJob(io.Discard, strings.NewReader(""))
+	broken.Format = func(in format.Input) iter.Seq2[format.Block, error] {
+		return format.Whole(in, func(string) ([]format.Block, error) {
+			return []format.Block{{Text: "a", Spans: []format.Span{{Kind: format.Verbatim, End: 9}}}}, nil
+		})
+	}
+	err := translator.TranslateAll(t.Context(), []Job{broken, streamJob(&out, strings.NewReader("two"))}, TextOptions{})
+	require.ErrorContains(t, err, "input: a fault in docmt while reading")
+	assert.Equal(t, "TWO", out.String())
 }

@@ -67,19 +67,15 @@ func fileExtensions() []string {
 	return extensions
 }
 
+var flagsAsParameters = strings.NewReplacer("unknown --encoding", "unknown encoding", "--encoding", "the encoding parameter")
+
 // read is the document's format, with its errors laid at the client's door.
 func (d document) read(in format.Input) iter.Seq2[format.Block, error] {
 	in.Encoding = d.encoding
 	return func(yield func(format.Block, error) bool) {
-		// Formats run on a goroutine of their own, where a panic would end every client's work.
-		defer func() {
-			if cause := recover(); cause != nil {
-				yield(format.Block{}, fmt.Errorf("reading a document: %v\n%s", cause, debug.Stack()))
-			}
-		}()
 		for block, err := range d.format(in) {
 			if err != nil {
-				err = badRequest("%s", strings.ReplaceAll(err.Error(), "--encoding", "the encoding parameter"))
+				err = badRequest("%s", flagsAsParameters.Replace(err.Error()))
 			}
 			if !yield(block, err) {
 				return
@@ -104,8 +100,14 @@ func sampleText(documents []document) string {
 }
 
 // translateAll returns each document's translation. With no system, they come back as they are.
-func translateAll(ctx context.Context, pair Pair, documents []document, options docmt.TextOptions) ([]string, error) {
-	translations, jobs := make([]string, len(documents)), make([]docmt.Job, len(documents))
+func translateAll(ctx context.Context, pair Pair, documents []document, options docmt.TextOptions) (translations []string, err error) {
+	defer func() { // net/http recovers only on the request's own goroutine
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v\n%s", cause, debug.Stack())
+		}
+	}()
+	translations = make([]string, len(documents))
+	jobs := make([]docmt.Job, len(documents))
 	for i, d := range documents {
 		if pair.System == nil {
 			translations[i] = string(d.bytes)

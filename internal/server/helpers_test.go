@@ -58,6 +58,8 @@ func (s shouter) translate(ctx context.Context, source string, before int) (stri
 		zerolog.Ctx(ctx).Warn().Str("text", source).Msg("check this")
 	case "Fail.":
 		return "", errors.New("the device is on fire")
+	case "Panic.":
+		panic("the device is gone")
 	case "Wait.":
 		select {
 		case <-s.release:

@@ -49,6 +49,29 @@ func TestLargeRequestsLeaveRoomForSmallOnes(t *testing.T) {
 	})
 }
 
+func TestBooksWaitTheirTurnAndSentencesDoNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, padding := newTestServer(t, Config{}), strings.Repeat("+", heaviestRequest)
+		var answers []<-chan *httptest.ResponseRecorder
+		for range largeWorkspace / heaviestRequest {
+			answers = append(answers, s.start(s.text("Wait."+padding)))
+		}
+		next := s.start(s.text("Hi." + padding))
+		assert.Empty(t, next)
+		assert.Equal(t, http.StatusOK, s.do(s.text("Hi.")).Code)
+
+		close(s.release)
+		for _, answer := range append(answers, next) {
+			assert.Equal(t, http.StatusOK, (<-answer).Code)
+		}
+	})
+}
+
+func TestAPanicFailsOneRequest(t *testing.T) {
+	s := newTestServer(t, Config{})
+	refusal(t, s.post("/page/translate", "source=en&target=de&compare=1&q=Panic."), http.StatusInternalServerError)
+}
+
 func TestATranslationTimesOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newTestServer(t, Config{Limits: Limits{Timeout: time.Minute}})

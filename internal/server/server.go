@@ -43,12 +43,13 @@ const (
 // Server is an http.Handler. It logs to the zerolog logger of each request's context, and never
 // logs a key, a text or a file name.
 type Server struct {
-	pairs  pairList
-	limits Limits
-	access *access
-	queue  *queue
-	files  *fileStore
-	routes *http.ServeMux
+	pairs     pairList
+	limits    Limits
+	access    *access
+	queue     *queue
+	workspace workspace
+	files     *fileStore
+	routes    *http.ServeMux
 }
 
 // New checks config and returns its server.
@@ -64,7 +65,7 @@ func New(config Config) (*Server, error) {
 	limits := config.complete()
 	s := &Server{
 		pairs: pairs, limits: limits, access: access,
-		queue: newQueue(limits.MaxRequests), files: newFileStore(limits.MaxStored), routes: http.NewServeMux(),
+		queue: newQueue(limits.MaxRequests), workspace: newWorkspace(), files: newFileStore(limits.MaxStored), routes: http.NewServeMux(),
 	}
 	s.route(http.MethodPost, "/translate", s.task(s.translate))
 	s.route(http.MethodPost, "/translate_file", s.task(s.translateFile))
@@ -158,7 +159,7 @@ func (s *Server) task(work func(context.Context, *request) (any, error)) handler
 		ctx, cancel := context.WithTimeoutCause(r.Context(), s.limits.Timeout,
 			refuse(http.StatusGatewayTimeout, "the translation took longer than the limit of %s: send less at a time", s.limits.Timeout))
 		defer cancel()
-		answer, err := work(parsed.notes.capture(ctx), parsed)
+		answer, err := s.workspace.do(parsed.notes.capture(ctx), parsed, work)
 		// Translating is no part of the client's time to take the answer.
 		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(transferTimeout))
 		if err != nil {
