@@ -50,7 +50,7 @@ Output is UTF-8. In an output folder, files whose source and settings have not c
 	flags.StringVarP(&f.output, "output", "o", "", "write to this `file or folder` (default: standard output)")
 	flags.StringVar(&f.format, "format", "", "read the input in this `format`, whatever its name: "+strings.Join(formats.Names(), ", "))
 	flags.BoolVar(&f.overwrite, "overwrite", false, "replace the translations that a PO or XLIFF file already has")
-	flags.BoolVar(&f.force, "force", false, "translate into a folder even the files that have not changed")
+	flags.BoolVar(&f.force, "force", false, "translate into a folder even the files that have not changed, or whose translation you have edited")
 	flags.StringVar(&f.alignments, "alignments", "", "write each line's word alignment to this `file`, as 0-0 1-2 2-1")
 	flags.BoolVar(&f.lines, "lines", false, "one line out for each line in; a blank line ends a document")
 	flags.BoolVar(&f.raw, "raw", false, "give lines to the model as they are, with no splitting or guards")

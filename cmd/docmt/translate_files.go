@@ -70,7 +70,7 @@ func planFile(path string, chosen format.Format) (file fileTask, err error) {
 	return file, err
 }
 
-// planFolder mirrors folder in output. It leaves out hidden files, and output if that lies inside.
+// planFolder mirrors folder in output. It leaves out hidden files, and the folders of translations inside.
 func planFolder(ctx context.Context, folder, output string, chosen format.Format) ([]fileTask, error) {
 	if output == standardStream {
 		return nil, usageError("%s is a folder: name one for its translations with -o", folder)
@@ -84,9 +84,12 @@ func planFolder(ctx context.Context, folder, output string, chosen format.Format
 		}
 		path := filepath.Join(folder, name)
 		info, statErr := os.Stat(path)
-		ignored := strings.HasPrefix(entry.Name(), ".") || os.SameFile(info, outputInfo)
+		ignored := isHidden(entry.Name()) || os.SameFile(info, outputInfo)
 		switch file, _ := planFile(path, chosen); {
 		case ignored && entry.IsDir():
+			return fs.SkipDir
+		case entry.IsDir() && hasLedger(path):
+			zerolog.Ctx(ctx).Info().Msgf("skipped %s, which holds translations that docmt wrote", path)
 			return fs.SkipDir
 		case ignored || entry.IsDir():
 		case statErr != nil || !info.Mode().IsRegular() || file.format == nil:
@@ -105,6 +108,9 @@ func planFolder(ctx context.Context, folder, output string, chosen format.Format
 	}
 	return files, nil
 }
+
+// isHidden also knows the lock that Word keeps beside an open document.
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") }
 
 func isFolder(path string) bool {
 	info, err := os.Stat(path)

@@ -25,16 +25,22 @@ const ledgerName = ".docmt-translated.json"
 
 // ledger remembers, in an output folder, what each of its files was translated from.
 type ledger struct {
-	// Files holds a digest of the source and the settings for each name in the folder.
-	Files map[string]string `json:"files"`
+	// Files is keyed by the names in the folder.
+	Files map[string]ledgerEntry `json:"files"`
 
 	folder, settings string
-	// planned holds the digests of the files that are still to be written.
+	// planned holds the source digests of the files that are still to be written.
 	planned map[string]string
-	// changes holds the digests to store, and "" for those to forget. shared says that other
+	// changes holds the entries to store, and empty ones for those to forget. shared says that other
 	// ranks store theirs too.
-	changes map[string]string
+	changes map[string]ledgerEntry
 	shared  bool
+}
+
+// ledgerEntry holds a digest of a source with the settings, and one of its translation as it was written.
+type ledgerEntry struct {
+	Source      string `json:"source"`
+	Translation string `json:"translation"`
 }
 
 // describeSettings names all that decides a translation, but for its source.
@@ -44,13 +50,18 @@ func describeSettings(translator *docmt.Translator, format string, o docmt.TextO
 }
 
 func openLedger(ctx context.Context, folder, settings string) *ledger {
-	l := &ledger{folder: folder, settings: settings, planned: map[string]string{}, changes: map[string]string{}, shared: ranks.Of(ctx) != nil}
+	l := &ledger{folder: folder, settings: settings, planned: map[string]string{}, changes: map[string]ledgerEntry{}, shared: ranks.Of(ctx) != nil}
 	if folder != "" && isFolder(folder) {
 		if err := l.read(); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			zerolog.Ctx(ctx).Warn().Msgf("every file is translated again, as %s cannot be read: %v", l.path(), err)
 		}
 	}
 	return l
+}
+
+func hasLedger(folder string) bool {
+	_, err := os.Stat(filepath.Join(folder, ledgerName))
+	return err == nil
 }
 
 func (l *ledger) read() error {
@@ -72,37 +83,45 @@ func (l *ledger) name(file fileTask) string {
 // never wrong, however the run ends.
 func (l *ledger) pending(ctx context.Context, files []fileTask, force bool) ([]fileTask, error) {
 	var pending []fileTask
+	unchanged := 0
 	for _, file := range files {
-		if file.inFolder {
-			name, digest := l.name(file), l.digest(file.source)
-			earlier, known := l.Files[name]
-			if _, err := os.Stat(file.target); err == nil && known && earlier == digest && !force {
-				continue
-			}
-			if l.planned[name] = digest; known {
-				l.changes[name] = ""
-			}
+		if !file.inFolder {
+			pending = append(pending, file)
+			continue
 		}
-		pending = append(pending, file)
+		name, source := l.name(file), digest(l.settings, file.source)
+		earlier, known := l.Files[name]
+		_, err := os.Stat(file.target)
+		switch mayStay := known && err == nil && !force; {
+		case mayStay && earlier.Source == source:
+			unchanged++
+		case mayStay && earlier.Translation != digest("", file.target):
+			zerolog.Ctx(ctx).Warn().Msgf("kept %s, which you have edited, though its source or the settings have changed; --force replaces it", file.target)
+		default:
+			if l.planned[name] = source; known {
+				l.changes[name] = ledgerEntry{}
+			}
+			pending = append(pending, file)
+		}
 	}
-	if skipped := len(files) - len(pending); skipped > 0 {
-		zerolog.Ctx(ctx).Info().Msgf("skipped %d of %d files, as their source and settings have not changed; --force translates them again", skipped, len(files))
+	if unchanged > 0 {
+		zerolog.Ctx(ctx).Info().Msgf("skipped %d of %d files, as their source and settings have not changed; --force translates them again", unchanged, len(files))
 	}
 	return pending, l.save()
 }
 
-// digest returns "" for a source that cannot be read now and then again.
-func (l *ledger) digest(source string) string {
-	if info, err := os.Stat(source); err != nil || !info.Mode().IsRegular() {
+// digest hashes settings and a file. It returns "" for one that cannot be read now and then again.
+func digest(settings, path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
-	file, err := os.Open(source)
+	file, err := os.Open(path)
 	if err != nil {
 		return ""
 	}
 	defer file.Close()
 	hash := sha256.New()
-	hash.Write([]byte(l.settings))
+	hash.Write([]byte(settings))
 	if _, err := io.Copy(hash, file); err != nil {
 		return ""
 	}
@@ -113,11 +132,11 @@ func (l *ledger) digest(source string) string {
 func (l *ledger) watch(files []fileTask, jobs []docmt.Job) []docmt.Job {
 	for i, file := range files {
 		name, write := l.name(file), jobs[i].Write
-		if digest := l.planned[name]; digest != "" {
+		if source := l.planned[name]; source != "" {
 			jobs[i].Write = func(fill func(io.Writer) error) error {
 				err := write(fill)
 				if err == nil {
-					l.changes[name] = digest
+					l.changes[name] = ledgerEntry{Source: source, Translation: digest("", file.target)}
 				}
 				return err
 			}
@@ -139,10 +158,10 @@ func (l *ledger) save() error {
 		_ = l.read() // what cannot be read is only translated again
 	}
 	if l.Files == nil {
-		l.Files = map[string]string{}
+		l.Files = map[string]ledgerEntry{}
 	}
 	maps.Copy(l.Files, l.changes)
-	maps.DeleteFunc(l.Files, func(_, digest string) bool { return digest == "" })
+	maps.DeleteFunc(l.Files, func(_ string, entry ledgerEntry) bool { return entry.Source == "" })
 	clear(l.changes)
 	return atomicfile.Write(l.path(), func(w io.Writer) error { return writeJSON(w, l) })
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -128,19 +129,18 @@ func TestTranslateRefusesToAppendToItsInput(t *testing.T) {
 
 func TestAFolderRunSkipsWhatHasNotChanged(t *testing.T) {
 	docmt := withT5(t)
-	inFolderWith(t, map[string]string{"in/a.md": "# Good **morning**", "in/sub/b.html": "<p>Thank you."})
-	// after marks each output, runs the command, and returns the outputs that it wrote again.
+	inFolderWith(t, map[string]string{"in/a.md": "# Good **morning**", "in/sub/b.html": "<p>Thank you.", "in/~$open.docx": "a lock"})
+	paths, longAgo := []string{"out/a.md", "out/sub/b.html"}, time.Unix(1e9, 0)
+	// after runs the command, and returns the outputs that it wrote.
 	after := func(args string) (written []string) {
-		for _, path := range []string{"out/a.md", "out/sub/b.html"} {
-			if _, err := os.Stat(path); err == nil {
-				require.NoError(t, os.WriteFile(path, []byte("edited"), 0o600))
-			}
-		}
 		docmt("", "translate in -o out "+args)
-		for _, path := range []string{"out/a.md", "out/sub/b.html"} {
-			if got, _ := os.ReadFile(path); string(got) != "edited" {
+		for _, path := range paths {
+			info, err := os.Stat(path)
+			require.NoError(t, err)
+			if got, _ := os.ReadFile(path); !info.ModTime().Equal(longAgo) {
 				written = append(written, string(got))
 			}
+			require.NoError(t, os.Chtimes(path, longAgo, longAgo))
 		}
 		return written
 	}
@@ -149,10 +149,21 @@ func TestAFolderRunSkipsWhatHasNotChanged(t *testing.T) {
 	assert.Empty(t, after(""))
 	require.NoError(t, os.WriteFile("in/a.md", []byte("# Good **morning**\n"), 0o600))
 	assert.Equal(t, []string{both[0] + "\n"}, after(""))
-	require.NoError(t, os.Remove("out/sub/b.html"))
+	require.NoError(t, os.Remove(paths[1]))
 	assert.Equal(t, both[1:], after(""))
-	assert.Len(t, after("--beam 2"), 2)
+
+	require.NoError(t, os.WriteFile(paths[0], []byte("corrected"), 0o600))
+	require.NoError(t, os.Chtimes(paths[0], longAgo, longAgo))
+	assert.Equal(t, both[1:], after("--beam 2"), "a correction outlives new settings")
 	assert.Len(t, after("--beam 2 --force"), 2)
+}
+
+func TestTranslationsInsideAFolderAreNoSources(t *testing.T) {
+	inFolderWith(t, map[string]string{"docs/a.md": "a", "docs/de/a.md": "b", "docs/de/" + ledgerName: "{}"})
+	files, err := planFiles(t.Context(), []string{"docs"}, "docs/fr", nil)
+	require.NoError(t, err)
+	require.Len(t, files, 1)
+	assert.Equal(t, "docs/a.md", filepath.ToSlash(files[0].source))
 }
 
 func TestTranslateLines(t *testing.T) {
