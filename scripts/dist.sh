@@ -44,7 +44,7 @@ copy_licences() {
 	END
 	go list -deps "$@" -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/docmt | sort -u |
 		while read -r module source; do
-			(cd "$source" && find . -type f -regextype egrep -iregex '.*/((un)?licen[cs]e|copying|notice).*' ! -name '*.go' \
+			(cd "$source" && find . -type f -regextype egrep -iregex '.*/((un)?licen[cs]e|copying|notice).*' ! -name '*.go' ! -path '*/testdata/*' \
 				-exec install -D -m 644 {} "$folder/$module/{}" \;)
 			if [[ ! -d $folder/$module ]]; then
 				echo "$module has no licence file" >&2
