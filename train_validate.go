@@ -83,7 +83,7 @@ func (t *training) validationKey() string {
 	}
 	var documents []stored
 	for _, d := range t.valid.documents {
-		documents = append(documents, stored{source: d.Source, target: d.Target})
+		documents = append(documents, stored{"", d.Source, d.Target})
 	}
 	fmt.Fprint(hash, documents, t.Valid.BLEU, t.Valid.Beam)
 	for _, s := range t.valid.suites {

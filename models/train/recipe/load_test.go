@@ -29,7 +29,7 @@ func TestBuiltInRecipes(t *testing.T) {
 		"sentence": {1, 1, ""}, "concat-2to1": {2, 1, ""}, "concat-2to2": {2, 2, ""}, "concat-4to4": {4, 4, ""},
 		"multi-encoder": {2, 1, models.Hierarchical}, "multi-encoder-to2": {2, 2, models.Hierarchical}, "gated-context": {2, 1, models.Gated},
 	}
-	require.Len(t, Names(), len(want)+1) // and document-lm
+	require.Len(t, Names(), len(want)+2) // and document-lm and domain
 	for name, w := range want {
 		for _, start := range []string{"size=tiny", "size=small", "size=base", "size=big", "base=some/model"} {
 			r, err := Load(name, append(required, start)...)
