@@ -16,7 +16,7 @@ adapters:
   - pair: en-de
     base: &t5-small 871f255829a0878f1ca11c2c4edcbbc283a5556ff955835c915e73b3e4aae72a
     adapter: builtin/context-en-de
-    weights: &adapted {pmi: 1, threshold: 0.5, clip: 2, names: 12, cache: 2, address: 6, margin: 1}
+    weights: &adapted {pmi: 1, threshold: 0.5, clip: 2, names: 12, cache: 2, address: 12, margin: 1}
   - pair: en-fr
     base: *t5-small
     adapter: builtin/context-en-fr

@@ -11,8 +11,8 @@ import (
 // maxSwitchRounds bounds how often the base is set right within one sentence.
 const maxSwitchRounds = 3
 
-// switchAddress proposes variants of the drafts that break with the document's form of address. A base
-// that reads context is asked again, after a sentence in the right form.
+// switchAddress proposes variants of the drafts that break with the document's form of address. Where
+// rules cannot finish one, a base that reads context is asked again after a sentence in the right form.
 func (c *call) switchAddress(ctx context.Context, sentences []*sentence) error {
 	if c.weights.Address <= c.weights.Margin {
 		return nil
@@ -43,10 +43,11 @@ func (c *call) firstSwitches(s *sentence) []request {
 	if c.base.TargetReach() > 0 && c.primer(wanted) != (system.Pair{}) {
 		start.primer = wanted
 	}
+	known := len(s.candidates)
 	switch requests := c.switches(start, s.candidates[0]); {
 	case found: // the whole rewrites cost nothing, but the base need not search again
 		return nil
-	case start.primer != address.None:
+	case start.primer != address.None && len(s.candidates) == known: // the rules conjugate better than a small model
 		return append(requests, start)
 	default:
 		return requests

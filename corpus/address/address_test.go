@@ -13,7 +13,7 @@ func TestOf(t *testing.T) {
 		"de-AT": {
 			Informal: {"Hast du Zeit?", "Das ist deins.", "Komm her!", "Bitte gib mir das Salz.", "Ich sehe euch.", "Hast du Hunger?"},
 			Formal:   {"Haben Sie Zeit?", "Ich danke Ihnen.", "Wo ist Ihr Mantel?"},
-			Mixed:    {"Kannst du mir Ihre Karte geben?"},
+			Mixed:    {"Kannst du mir Ihre Karte geben?", "Können du das?", "Du sind da."},
 			None:     {"Sie ist müde.", "Sie sind müde.", "Er sagte: „Sie kommt.“", "Ich gab ihr ihre Karte.", "Daphne du Maurier schrieb es.", "Das mach ich."},
 		},
 		"fr": {
@@ -75,6 +75,9 @@ func TestSwitch(t *testing.T) {
 			"Du bist spät.":                    "Sie sind| spät.",
 			"Gut, und Sie finden es.":          "Gut, und du findest| es.",
 			"Sie kommen und bleiben.":          "Du kommst|",
+			"Seht ihr das?":                    "Sehen Sie| das?",
+			"Ihr seid spät.":                   "Sie sind| spät.",
+			"Wenn du kommst, sage es.":         "Wenn Sie kommen, sagen Sie| es.",
 			"Komm her!":                        "Kommen Sie| her!",
 			"Wie heißt du?":                    "Wie heißen Sie|?",
 			"Erinnerst du dich an deinen Hut?": "Erinnern Sie sich an Ihren| Hut?",
@@ -117,6 +120,10 @@ func TestSwitch(t *testing.T) {
 			assert.Contains(t, got, want)
 		}
 	}
+}
+
+func TestSwitchMendsAVerbThatWasLeftBehind(t *testing.T) {
+	assert.Equal(t, "Bist du sicher?", For("de").Switch("Sind du sicher?", "en", "Are you sure?", Informal)[0].Text)
 }
 
 func TestExamplesHaveTheirForm(t *testing.T) {

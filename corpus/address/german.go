@@ -34,6 +34,11 @@ var (
 			beeil:beeilen entschuldige:entschuldigen verzeih:verzeihen schick:schicken leg:legen stell:stellen trink:trinken`),
 		endings: newTwins(`e:en ere:ern le:eln`),
 	}
+	germanLongCommands = newTwins(`sage:sagen mache:machen gehe:gehen höre:hören schaue:schauen bleibe:bleiben setze:setzen bringe:bringen
+		hole:holen zeige:zeigen erzähle:erzählen denke:denken schreibe:schreiben schicke:schicken lege:legen schließe:schließen
+		öffne:öffnen drehe:drehen fahre:fahren biege:biegen wähle:wählen klicke:klicken benutze:benutzen verwende:verwenden`)
+	// germanPlural goes from the verb of "ihr" to that of "Sie".
+	germanPlural = conjugation{irregular: newTwins(`seid:sind tut:tun wisst:wissen`), endings: newTwins(`t:en et:en ert:ern iert:ieren elt:eln ielt:ielen`)}
 	// germanLookalikes are commands that are also nouns, or start the clauses of statements.
 	germanLookalikes = word.NewSet("sei hab sprich tritt pass ruf versuch")
 
@@ -50,13 +55,15 @@ func readGerman(at place) (form Form, doubtful bool) {
 			return None, false // the particle of a French name
 		}
 		return Informal, false
+	case w.Lower == "ihr" && !at.isName() && pluralVerb(at).Text != "":
+		return Informal, true
 	case germanPronouns.form(w.Text) == Formal:
 		if w.Opens() && w.Text == "Sie" && !isGermanVerb(at.near(1), Formal) {
 			return None, false
 		}
 		return Formal, w.Opens()
-	case w.Lower == "sich" && at.within(-2, is("du")):
-		return Formal, false // what is left of "Sie sich"
+	case w.Lower == "sich" && at.within(-2, is("du")), isFormalVerbOfDu(at):
+		return Formal, false // what a model has left of "Sie"
 	case isGermanCommand(at):
 		return Informal, false
 	}
@@ -65,13 +72,38 @@ func readGerman(at place) (form Form, doubtful bool) {
 
 func isGermanCommand(at place) bool {
 	w := at.word()
-	if germanCommands.irregular.form(w.Lower) != Informal || at.near(1).Lower == "ich" {
+	if formalCommands(w.Lower) == nil || at.near(1).Lower == "ich" {
 		return false
 	}
 	if germanLookalikes[w.Lower] {
 		return w.Opens() && w.Capitalised() && at.near(1).Lower != "es" && !at.near(1).Capitalised()
 	}
 	return w.OpensClause() && !at.isName() || at.near(-1).Lower == "bitte"
+}
+
+// isFormalVerbOfDu finds "Können du" and "Du sind".
+func isFormalVerbOfDu(at place) bool {
+	before := at.near(-1)
+	return germanPresent.irregular.form(at.word().Lower) == Formal && !at.isName() && (at.near(1).Lower == "du" || before.Lower == "du" && before.Opens())
+}
+
+// formalCommands returns the formal verb of a known informal command.
+func formalCommands(lower string) []string {
+	return slices.Concat(germanCommands.irregular.others(lower, Informal), germanLongCommands.others(lower, Informal))
+}
+
+// pluralVerb returns the verb whose subject is this "ihr", where the two open a clause.
+func pluralVerb(at place) word.Word {
+	verb := at.near(-1)
+	if at.word().OpensClause() {
+		verb = at.near(1)
+	} else if !verb.OpensClause() {
+		return word.Word{}
+	}
+	if germanPlural.others(verb.Lower, Informal) == nil || verb.Capitalised() && !verb.Opens() || verb.Lower == "ist" || verb.Lower == "hat" {
+		return word.Word{}
+	}
+	return verb
 }
 
 // isGermanVerb reports whether w looks like a verb whose subject is du, or Sie.
@@ -90,12 +122,21 @@ func rewriteGerman(at place, form Form) []edit {
 		return germanSubject(at, form, "Sie")
 	case w.Lower == "sie":
 		return rewriteSie(at)
+	case w.Lower == "ihr" && form == Informal:
+		verb := pluralVerb(at)
+		forms := germanPlural.others(verb.Lower, form)
+		if verb.Start < w.Start {
+			return edits(verb, w, around("", forms, " Sie")...)
+		}
+		return edits(w, verb, around("Sie ", forms, "")...)
 	case w.Lower == "sich":
 		others = []string{"dich", "dir"}
+	case isFormalVerbOfDu(at):
+		others = germanPresent.others(w.Lower, form)
 	case form == Formal:
 		others = germanPronouns.others(w.Text, form)
 	case others == nil:
-		others = around("", germanCommands.irregular.others(w.Lower, form), " Sie")
+		others = around("", formalCommands(w.Lower), " Sie")
 	case (w.Lower == "dich" || w.Lower == "dir") && at.within(-clauseReach, is("sie")):
 		others = append(others, "sich")
 	}
