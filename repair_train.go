@@ -68,7 +68,7 @@ func TrainRepair(ctx context.Context, options RepairTrainOptions) (result train.
 // repairSettings are the recipe of each method, and of a model with no base.
 var (
 	repairSettings = map[repair.Method]string{
-		repair.Graft: `window.source=4 window.target=1 word_dropout=0 label_smoothing=0 focus.others=0.01 focus.loss=6`,
+		repair.Graft: `window.source=4 window.target=4 context_loss=0 word_dropout=0 label_smoothing=0 focus.others=0.01 focus.loss=6`,
 		repair.Plain: `window.source=4 window.target=4 word_dropout=0.1 context_loss=1`,
 	}
 	commonRepairSettings = `epochs=10 batch_tokens=2048 max_example_tokens=192 sample_context=0 dropout=0 valid.bleu=false valid.sentences=500
