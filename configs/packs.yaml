@@ -6,6 +6,9 @@ languages:
   de:
     lm: builtin/lm-de
     weights: {pmi: 1.5, names: 12, cache: 4, address: 6, margin: 1.5}
+  fr:
+    lm: builtin/lm-fr
+    weights: {pmi: 1.5, names: 12, cache: 4, address: 6, margin: 1.5}
   ru:
     lm: builtin/lm-ru
     weights: {pmi: 4, threshold: 0.1, clip: 3, names: 16, cache: 2, address: 8, margin: 2}
@@ -20,6 +23,7 @@ adapters:
   - pair: en-fr
     base: *t5-small
     adapter: builtin/context-en-fr
+    weights: *adapted
 
 # What is safe without training, for every other language.
 untrained:
