@@ -80,6 +80,7 @@ valid:
   allow_overlap: false
 checkpoints:
   every: 500
+  start: false
   average: 5
   patience: 10
   metric: ""

@@ -4,4 +4,4 @@ epochs: 3
 batch_tokens: 1024
 optimizer: {warmup: 10}
 valid: {sentences: 300}
-checkpoints: {every: 20, average: 3, patience: 4}
+checkpoints: {start: true, every: 20, average: 3, patience: 4}

@@ -61,6 +61,8 @@ type Optimizer struct {
 type Checkpoints struct {
 	// Every is in steps.
 	Every int `yaml:"every"`
+	// Start makes the first weights a checkpoint too, so that a fine-tune cannot end below its base.
+	Start bool `yaml:"start"`
 	// Average is the number of final checkpoints to average.
 	Average int `yaml:"average"`
 	// Patience is how many checkpoints in a row may improve no metric, or 0 for no limit.

@@ -140,7 +140,7 @@ func (t *trainer) resume() error {
 			t.History[i].Scores = nil
 		}
 	}
-	if !t.Folder.Resumed() {
+	if !t.Folder.Resumed() || t.Step == 0 {
 		return nil
 	}
 	t.log.Info().Msgf("resuming after step %d", t.Step)
@@ -157,7 +157,8 @@ func (t *trainer) loop(ctx context.Context) (err error) {
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case t.Step > t.History.lastStep() && (over || t.Step%t.Checkpoints.Every == 0):
+		case t.Step > t.History.lastStep() && (over || t.Step%t.Checkpoints.Every == 0),
+			t.Checkpoints.Start && t.Step == 0 && len(t.History) == 0:
 			err = t.checkpoint(ctx)
 		case over:
 			return nil

@@ -127,6 +127,18 @@ func TestEarlyStoppingWaitsForEveryMetric(t *testing.T) {
 	assert.Equal(t, picture.Width, picture.Height, "three panels")
 }
 
+func TestTheFirstWeightsCanWin(t *testing.T) {
+	job, dir := newJob(t), t.TempDir()
+	first := values(job.Model.Output.Weight)
+	job.Checkpoints = train.Checkpoints{Start: true, Every: 5, Average: 1, Keep: train.Auto}
+	job.Validators = []train.Validator{scripted("bleu", 9, 4, 5)}
+	result, err := run(t.Context(), t, dir, job)
+	require.NoError(t, err)
+	assert.Equal(t, 0, result.Step)
+	assert.Len(t, readLog(t, dir, "step"), 10)
+	assert.Equal(t, first, values(job.Model.Output.Weight))
+}
+
 func TestScoresOnOtherDataAreForgotten(t *testing.T) {
 	dir := t.TempDir()
 	best := func(steps int, key string, score float64) int {
