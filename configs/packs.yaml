@@ -8,7 +8,7 @@ languages:
     weights: {pmi: 1.5, names: 12, cache: 4, address: 6, margin: 1.5}
   fr:
     lm: builtin/lm-fr
-    weights: {pmi: 1.5, names: 12, cache: 4, address: 6, margin: 1.5}
+    weights: {pmi: 6, threshold: 0.5, clip: 1, names: 12, cache: 2, address: 6, margin: 1}
   ru:
     lm: builtin/lm-ru
     weights: {pmi: 4, threshold: 0.1, clip: 3, names: 16, cache: 2, address: 8, margin: 2}
