@@ -33,13 +33,17 @@ func withCatalog(do func(*cobra.Command, *catalog.Catalog, []string) error) func
 }
 
 func newModelsListCommand() *cobra.Command {
-	var asJSON bool
+	var asJSON, builtIn bool
 	cmd := &cobra.Command{
 		Use:   "list",
-		Short: "List the downloaded and built-in models",
+		Short: "List the downloaded models",
 		Args:  cobra.NoArgs,
 		RunE: withCatalog(func(cmd *cobra.Command, models *catalog.Catalog, _ []string) error {
-			entries, err := models.List()
+			list := models.List
+			if builtIn {
+				list = models.ListBuiltIn
+			}
+			entries, err := list()
 			switch {
 			case err != nil:
 				return err
@@ -53,6 +57,7 @@ func newModelsListCommand() *cobra.Command {
 			}
 		}),
 	}
+	cmd.Flags().BoolVar(&builtIn, "builtin", false, "list the built-in models instead")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with each model's folder")
 	return cmd
 }

@@ -27,6 +27,8 @@ func TestModelsFromPullToRemove(t *testing.T) {
 		{"list --json", exitSuccess, `"bytes": 15,\s+"default_for": \[\s+"en-de"`, "^$"},
 		{"remove google-t5/t5-small", exitSuccess, "^$", "removed"},
 		{"list --json", exitSuccess, `^\[\]\n$`, "^$"},
+		{"list --builtin", exitSuccess, `\nbuiltin/en-ru +[0-9a-f]{7} `, "^$"},
+		{"remove builtin/en-ru", exitFailure, "^$", "cannot be removed"},
 	}
 	for _, step := range steps {
 		var stdout, stderr strings.Builder

@@ -16,12 +16,18 @@ type Entry struct {
 	DefaultFor []Pair
 }
 
-// List returns the downloaded models, and then those that are built in.
+// List returns the downloaded models.
 func (c *Catalog) List() ([]Entry, error) {
 	snapshots, err := c.hub.List()
 	if err != nil {
 		return nil, err
 	}
+	return c.entries(snapshots), nil
+}
+
+// ListBuiltIn returns the models that are part of this build.
+func (c *Catalog) ListBuiltIn() ([]Entry, error) {
+	var snapshots []hub.Snapshot
 	for _, id := range builtin.IDs() {
 		snapshot, err := unpack(id)
 		if err != nil {
@@ -29,6 +35,10 @@ func (c *Catalog) List() ([]Entry, error) {
 		}
 		snapshots = append(snapshots, snapshot)
 	}
+	return c.entries(snapshots), nil
+}
+
+func (c *Catalog) entries(snapshots []hub.Snapshot) []Entry {
 	defaultFor := map[string][]Pair{}
 	for _, pair := range c.ChosenPairs() {
 		id := c.remembered(pair)
@@ -38,7 +48,7 @@ func (c *Catalog) List() ([]Entry, error) {
 	for i, snapshot := range snapshots {
 		entries[i] = Entry{Snapshot: snapshot, DefaultFor: defaultFor[snapshot.ID]}
 	}
-	return entries, nil
+	return entries
 }
 
 // Pull downloads, updates or repairs a hub model.
