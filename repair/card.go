@@ -45,7 +45,7 @@ type Card struct {
 }
 
 // Margins holds the log-probability that a change of each kind must gain. A kind that is missing
-// is never changed.
+// is never changed. A margin below zero is a bias towards the change.
 type Margins map[variant.Kind]float64
 
 // String lists the margins for a signature.

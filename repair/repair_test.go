@@ -193,6 +193,14 @@ func TestScoresDoNotDependOnTheOrderOfCandidates(t *testing.T) {
 	assert.Equal(t, [][]float64{{-1, -6}, {-6, -1}, {-1, -6}, nil}, scores)
 }
 
+func TestANegativeMarginIsABiasInScoresToo(t *testing.T) {
+	mender := newMender(&rewriter{})
+	mender.Card.Margins[variant.Name] = -3
+	scores, err := mender.Around(echo{}, Keep{}).Score(t.Context(), []system.Item{{Context: opening, Candidates: []string{"Где Дрейк?", "Где Дрэйк?"}}})
+	require.NoError(t, err)
+	assert.Equal(t, [][]float64{{-1, -4}}, scores)
+}
+
 func TestAPlainModelReadsTheBasesTranslations(t *testing.T) {
 	items := []system.Item{{Context: []system.Pair{{Source: "a", Target: "A"}}, Source: "b", Candidates: []string{"B", "C"}}}
 	drafted, _, err := Plain.Drafts(t.Context(), echo{}, items)

@@ -82,8 +82,22 @@ func (w *wrapper) Score(ctx context.Context, items []system.Item) ([][]float64, 
 	scores, err := w.mender.Score(ctx, drafted)
 	for i := range scores {
 		for k := range scores[i] {
-			scores[i][k] += draftScores[i]
+			scores[i][k] += draftScores[i] + w.mender.nameBias(items[i].Context, items[i].Candidates[k])
 		}
 	}
 	return scores, err
+}
+
+// nameBias counts a negative margin for names against each that a candidate spells anew, since
+// repair would then respell it against the model's preference.
+func (m *Mender) nameBias(context []system.Pair, candidate string) float64 {
+	margin := m.Card.Margins[variant.Name]
+	if margin >= 0 {
+		return 0
+	}
+	register := m.Card.NewRegister()
+	for _, pair := range context {
+		register.Read(pair.Target)
+	}
+	return margin * float64(len(register.Read(candidate)))
 }

@@ -163,7 +163,7 @@ func TestGraftKeepsAllButWords(t *testing.T) {
 		before, after := strings.Fields(own), strings.Fields(Apply(own, table.Graft(own, sentences.Draw(t, "other"))...))
 		require.Len(t, after, len(before))
 		for i, w := range before {
-			if strings.Contains("не нет 12 два , ? {1}", w) {
+			if word.NewSet("не нет 12 два , ? {1}")[w] {
 				assert.Equal(t, w, after[i])
 			}
 		}
