@@ -118,7 +118,7 @@ func TestResolveExplainsWhatIsMissing(t *testing.T) {
 		asksHub               bool
 	}{
 		{best, "en", "de", "no folder or downloaded model is named " + best, true},
-		{"", "en", "ru", "no model for en-ru", true},
+		{"", "en", "fi", "no model for en-fi", true},
 		{"./mdoel", "", "", "model folder ./mdoel", false},
 		{"model.safetensors", "", "", "name the folder", false},
 		{"", "en", "", "--to", false},
@@ -158,7 +158,7 @@ func TestCandidates(t *testing.T) {
 	tests := map[Pair][]string{
 		enDe:         {best, second},
 		{"fr", "en"}: {"Helsinki-NLP/opus-mt-fr-en", "google/flan-t5-base"},
-		{"en", "ru"}: {"Helsinki-NLP/opus-mt-en-ru"},
+		{"en", "ru"}: {"Helsinki-NLP/opus-mt-en-ru", "builtin/en-ru"},
 	}
 	for pair, want := range tests {
 		got, err := pair.Candidates()
