@@ -57,9 +57,10 @@ func (m Margins) String() string {
 	return strings.Join(parts, ",")
 }
 
-// NewCard returns the card of a new model.
+// NewCard returns the card of a new model. It leaves genders alone: a draft mostly has them from
+// its source, and a small model that doubts them turns men into women.
 func NewCard(method Method, table *variant.Table) Card {
-	margins := Margins{variant.Address: 1.5, variant.Gender: 3, variant.Name: 1, variant.Ending: 2}
+	margins := Margins{variant.Address: 2.5, variant.Name: 1, variant.Ending: 2}
 	return Card{Format: formatVersion, Method: method, Margins: margins, Table: table}
 }
 

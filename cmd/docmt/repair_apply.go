@@ -26,8 +26,8 @@ func newRepairApplyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "apply [FILE|DIR...] --repair DIR|LANG",
 		Short: "Repair any system's translation, with no source needed",
-		Long: `Make each sentence agree with those before it in its form of address, its pronouns' genders and
-its spelling of names. Nothing else changes. The formats are those of translate.
+		Long: `Make each sentence agree with those before it in its form of address and its spelling of names.
+Only variants of its own words are written. The formats are those of translate.
 With no file, or with -, read standard input.`,
 		Example: `  docmt repair apply film.ru.srt --repair ru -o film.repaired.srt
   docmt repair apply news.ru --docs news.docs --repair my-repair --diff`,

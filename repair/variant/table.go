@@ -21,13 +21,14 @@ func (t *Table) language() language { return languages()[t.Language] }
 // Graft returns what a sentence can take from another version of it and still say the same: for
 // each shift, the words that the other has shifted, and each name that it spells another way.
 func (t *Table) Graft(sentence, other string) []Change {
-	links := t.language().align(word.Split(sentence), word.Split(other))
+	words := word.Split(sentence)
+	links := t.language().align(words, word.Split(other))
 	links = slices.DeleteFunc(links, func(l link) bool {
 		return l.own.Lower == l.other.Lower || t.isFixed(l.own.Lower) || t.isFixed(l.other.Lower)
 	})
 	var changes []Change
 	for i := range t.Shifts {
-		if change, ok := t.Shifts[i].graft(links); ok {
+		if change, ok := t.Shifts[i].graft(words, links); ok {
 			changes = append(changes, change)
 		}
 	}
@@ -44,10 +45,14 @@ func (t *Table) isFixed(lower string) bool { return t.language().fixed[lower] }
 
 // graft takes the linked words that differ by the shift. Endings alone are no reason for it,
 // unless they show the choice.
-func (s *Shift) graft(links []link) (change Change, ok bool) {
+func (s *Shift) graft(words []word.Word, links []link) (change Change, ok bool) {
 	change.Kind = s.Kind
+	agrees := s.agreeing(words)
 	for _, l := range links {
-		forms := s.forms(l.own, s.Agreeing, s.Showing)
+		forms := s.forms(l.own, s.Showing)
+		if agrees[slices.Index(words, l.own)] {
+			forms = s.forms(l.own, s.Agreeing, s.Showing)
+		}
 		if at := indexFold(forms, l.other.Text); at >= 0 {
 			if change.Edits = append(change.Edits, inflected(l.own, forms[at])); s.shows(l.own) {
 				change.sign, ok = l.own, true
