@@ -1,6 +1,7 @@
 package docmt
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -22,7 +23,9 @@ func TestOneSmallModelTranslatesBothWaysInInt8(t *testing.T) {
 	require.NoError(t, err)
 	defer trained.Close()
 	small := filepath.Join(t.TempDir(), "small")
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "repair.json"), []byte("{}"), 0o600))
 	require.NoError(t, trained.Quantize(small))
+	assert.FileExists(t, filepath.Join(small, "repair.json"))
 
 	const english, toy = "The old lamp falls .", "Ze lampo oldi fallsa ."
 	for _, c := range []struct{ from, source, want string }{{"en", english, toy}, {"eo", toy, english}, {"", english, toy}} {

@@ -2,7 +2,10 @@ package models
 
 import (
 	"fmt"
+	"io/fs"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -40,7 +43,24 @@ func (c *Checkpoint) Quantize(dir string) error {
 		}
 		config.Adapter.Checksum = c.Config.Adapter.Checksum
 	}
-	return atomicfile.WriteDir(dir, func(partial string) error { return saveFolder(partial, config, c.Tokenizer, entries) })
+	return atomicfile.WriteDir(dir, func(partial string) error {
+		if err := copyJSON(c.Origin.Dir, partial); err != nil {
+			return err
+		}
+		return saveFolder(partial, config, c.Tokenizer, entries)
+	})
+}
+
+// copyJSON brings along what others keep beside a model, such as a repair model's margins.
+func copyJSON(from, to string) error {
+	names, err := fs.Glob(os.DirFS(from), "*.json")
+	for i := 0; i < len(names) && err == nil; i++ {
+		var data []byte
+		if data, err = os.ReadFile(filepath.Join(from, names[i])); err == nil {
+			err = os.WriteFile(filepath.Join(to, names[i]), data, 0o666)
+		}
+	}
+	return err
 }
 
 func entry(name string, dtype tensorfile.DType, shape []int, data []byte) tensorfile.Entry {
