@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"docmt/context/rerank"
-	"docmt/context/system"
 	"docmt/eval/suite"
 	"docmt/internal/testenv/toylanguage"
 	"docmt/models/catalog"
@@ -36,37 +35,15 @@ func trainToyLM(t *testing.T) string {
 	return dir
 }
 
-// rightPronouns returns the share of held-out documents whose second sentence is right.
-func rightPronouns(t *testing.T, options Options) float64 {
-	t.Helper()
-	translator, err := Open(t.Context(), options)
-	require.NoError(t, err)
-	defer func() { assert.NoError(t, translator.Close()) }()
-	_, documents := toylanguage.Documents()
-	var passages []system.Passage
-	for _, d := range documents {
-		passages = append(passages, system.Passage{Source: []string{d[0].Source, d[1].Source}})
-	}
-	translations, err := translator.Translate(t.Context(), passages, system.Search{})
-	require.NoError(t, err)
-	right := 0.0
-	for i, d := range documents {
-		if translations[i][1][0].Text == d[1].Target {
-			right++
-		}
-	}
-	return right / float64(len(documents))
-}
-
 func TestRerankingMendsASentenceModelsPronouns(t *testing.T) {
 	t.Setenv(catalog.CacheVariable, t.TempDir())
 	model, _ := trainToy(t, "sentence", append(toylanguage.Settings(), "steps=400")...)
 	options := Options{Model: model, Reranking: Reranking{LM: trainToyLM(t)}, Threads: 1}
-	assert.Greater(t, rightPronouns(t, options), 0.95)
+	assert.Greater(t, rightByToySystem(t, options)[1], 0.95)
 
 	plain := options
 	plain.Context = "none"
-	assert.InDelta(t, 1.0/3, rightPronouns(t, plain), 0.01)
+	assert.InDelta(t, 1.0/3, rightByToySystem(t, plain)[1], 0.01)
 
 	training, _ := toylanguage.Documents()
 	suites, err := suite.Load(toySuite(t, training), "")
@@ -77,7 +54,7 @@ func TestRerankingMendsASentenceModelsPronouns(t *testing.T) {
 	assert.Greater(t, results[0].Tuned, 95.0)
 	assert.Equal(t, 101, results[1].Items)
 	assert.Greater(t, results[1].Tuned, results[1].Base)
-	assert.Greater(t, rightPronouns(t, tuned), 0.95)
+	assert.Greater(t, rightByToySystem(t, tuned)[1], 0.95)
 
 	for want, wrong := range map[string]Options{
 		"is a translation model": {Model: model, Reranking: Reranking{LM: model}},

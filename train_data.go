@@ -111,10 +111,5 @@ func (t *training) sided(d corpus.Document) corpus.Document {
 }
 
 func (r recipeData) eachDocument(ctx context.Context, visit func(corpus.Document)) error {
-	for _, c := range r.corpora {
-		if _, err := c.Read(ctx, func(d corpus.Document) error { visit(r.withoutFactors(r.sided(d))); return nil }); err != nil {
-			return err
-		}
-	}
-	return nil
+	return dataset.ReadAll(ctx, r.corpusList(), func(d corpus.Document) error { visit(r.withoutFactors(r.sided(d))); return nil })
 }

@@ -31,10 +31,15 @@ func trainToy(t *testing.T, name string, settings ...string) (string, train.Resu
 	return dir, result
 }
 
-// translateToy returns the share of held-out documents whose first, and whose second, sentence is right.
-func translateToy(t *testing.T, model string) (right [2]float64) {
+func translateToy(t *testing.T, model string) [2]float64 {
 	t.Helper()
-	translator, err := Open(t.Context(), Options{Model: model, Raw: true, Threads: 1})
+	return rightByToySystem(t, Options{Model: model, Raw: true, Threads: 1})
+}
+
+// rightByToySystem returns the share of held-out documents whose first, and whose second, sentence is right.
+func rightByToySystem(t *testing.T, options Options) (right [2]float64) {
+	t.Helper()
+	translator, err := Open(t.Context(), options)
 	require.NoError(t, err)
 	defer func() { assert.NoError(t, translator.Close()) }()
 	_, documents := toylanguage.Documents()

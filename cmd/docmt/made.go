@@ -59,12 +59,7 @@ func makesExamples(maker made.Maker, most int, mostUsage string, cmd *cobra.Comm
 			options.From = languages.From
 		}
 		documents, err := maker(func(visit func(corpus.Document) error) error {
-			for _, c := range corpora {
-				if _, err := c.Read(cmd.Context(), visit); err != nil {
-					return err
-				}
-			}
-			return nil
+			return dataset.ReadAll(cmd.Context(), corpora, visit)
 		}, options)
 		if err != nil {
 			return err

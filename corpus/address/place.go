@@ -125,12 +125,3 @@ func around(before string, texts []string, after string) []string {
 func is(lower string) func(string) bool {
 	return func(other string) bool { return other == lower }
 }
-
-func hasSuffix(lower string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(lower, suffix) {
-			return true
-		}
-	}
-	return false
-}

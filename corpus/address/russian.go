@@ -45,7 +45,7 @@ func readRussian(at place) (form Form, doubtful bool) {
 		return form, false
 	case at.isName() || russianNonVerbs[w.Lower]:
 		return None, false
-	case hasSuffix(w.Lower, "ешь", "ёшь", "ишь", "дашь", "шься"), isRussianCommand(at):
+	case word.HasEnding(w.Lower, "ешь", "ёшь", "ишь", "дашь", "шься"), isRussianCommand(at):
 		return Informal, false
 	case isRussianPlural(at):
 		return Formal, false
@@ -58,30 +58,30 @@ func isRussianCommand(at place) bool {
 	switch {
 	case russianCommands[w.Lower]:
 		return !russianSubjects[at.near(1).Lower] && !russianSubjects[at.near(-1).Lower]
-	case hasSuffix(w.Lower, "йся", "ься"):
-		return !hasSuffix(w.Lower, "ийся", "ейся", "ться", "чься")
+	case word.HasEnding(w.Lower, "йся", "ься"):
+		return !word.HasEnding(w.Lower, "ийся", "ейся", "ться", "чься")
 	case !w.OpensClause() && !russianLeadIns[at.near(-1).Lower]:
 		return false
 	}
-	return hasSuffix(w.Lower, "ай", "яй", "уй", "ись") && !hasSuffix(w.Lower, "лись", "шись", "тись", "пись", "чай", "край")
+	return word.HasEnding(w.Lower, "ай", "яй", "уй", "ись") && !word.HasEnding(w.Lower, "лись", "шись", "тись", "пись", "чай", "край")
 }
 
 func isRussianPlural(at place) bool {
 	lower := at.word().Lower
 	switch {
-	case hasSuffix(lower, "тесь", "аете", "яете", "еете", "уете", "юете", "можете", "будете", "хотите", "ьте"):
+	case word.HasEnding(lower, "тесь", "аете", "яете", "еете", "уете", "юете", "можете", "будете", "хотите", "ьте"):
 		return true
 	case at.within(-2, func(before string) bool { return russianPrepositions[before] }) && !endsPhrase(at.near(-1).Lower):
 		return false
-	case hasSuffix(lower, "ете", "ёте"):
-		return !hasSuffix(lower, "тете", "вете", "зете", "кете", "лете", "лёте", "джете") || strings.HasSuffix(lower, "живете")
+	case word.HasEnding(lower, "ете", "ёте"):
+		return !word.HasEnding(lower, "тете", "вете", "зете", "кете", "лете", "лёте", "джете") || strings.HasSuffix(lower, "живете")
 	}
-	return hasSuffix(lower, "ите", "йте")
+	return word.HasEnding(lower, "ите", "йте")
 }
 
 // endsPhrase reports whether a word after a preposition is all that the preposition governs.
 func endsPhrase(lower string) bool {
-	return !russianPrepositions[lower] && !hasSuffix(lower, "ом", "ем", "ём", "ой", "ей", "му", "его", "её", "ее", "их")
+	return !russianPrepositions[lower] && !word.HasEnding(lower, "ом", "ем", "ём", "ой", "ей", "му", "его", "её", "ее", "их")
 }
 
 func rewriteRussian(at place, form Form) []edit {

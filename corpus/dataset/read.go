@@ -99,3 +99,13 @@ func (c *Corpus) readBatches(summary *Summary, emit func([]chunk) error) error {
 	}
 	return emit(batch)
 }
+
+// ReadAll visits the documents of one corpus after another.
+func ReadAll(ctx context.Context, corpora []*Corpus, visit func(corpus.Document) error) error {
+	for _, c := range corpora {
+		if _, err := c.Read(ctx, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}

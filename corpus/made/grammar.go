@@ -92,7 +92,7 @@ var french = grammar{
 		if !s.isWord(i+1) && next != "," {
 			return placeFrenchObject(s, i, pronoun)
 		}
-		isSubject := frenchVerbs[next] || hasEnding(next, "ait", "aient", "era", "eront")
+		isSubject := frenchVerbs[next] || word.HasEnding(next, "ait", "aient", "era", "eront")
 		if before == "que" || before == "si" && strings.HasPrefix(pronoun, "il") {
 			return s.with(i-2, i, before[:len(before)-1]+"'"+pronoun), isSubject
 		}
@@ -115,8 +115,8 @@ var (
 // pronoun would show no gender.
 func placeFrenchObject(s sentence, i int, subject string) (string, bool) {
 	verb, before, object := s.word(i-2), s.word(i-3), frenchObjects[subject]
-	isInfinitive := hasEnding(verb, "er", "ir", "dre", "ire", "ttre") && len(verb) > 4 && !frenchVerbs[before] && !frenchSubjects[before] ||
-		hasEnding(verb, "er") && (before == "va" || before == "doit" || before == "peut")
+	isInfinitive := word.HasEnding(verb, "er", "ir", "dre", "ire", "ttre") && len(verb) > 4 && !frenchVerbs[before] && !frenchSubjects[before] ||
+		word.HasEnding(verb, "er") && (before == "va" || before == "doit" || before == "peut")
 	isFinite := frenchSubjects[before] && !frenchVerbs[verb] && !s.isWord(i-4)
 	if object == "" || !isInfinitive && !isFinite || s.isCapitalised(i-2) || strings.ContainsAny(string([]rune(verb)[0]), "aeiouyhéèêàâîô") {
 		return "", false
@@ -136,8 +136,8 @@ var (
 // replaceEnglish returns the sentence with "it" or "they" for its noun i.
 func replaceEnglish(s sentence, i int, plural bool, random *rand.Rand) (string, bool) {
 	determiner, next := s.word(i-1), s.word(i+1)
-	endsPhrase := !s.isWord(i+1) || englishFollowers[next] || hasEnding(next, "s", "ed")
-	looksPlural := hasEnding(s.words[i], "s", "men", "children", "people", "feet", "teeth") && !hasEnding(s.words[i], "ss", "us", "is")
+	endsPhrase := !s.isWord(i+1) || englishFollowers[next] || word.HasEnding(next, "s", "ed")
+	looksPlural := word.HasEnding(s.words[i], "s", "men", "children", "people", "feet", "teeth") && !word.HasEnding(s.words[i], "ss", "us", "is")
 	switch {
 	case !englishDeterminers[determiner] || determiner == "a" || determiner == "an" || !endsPhrase || looksPlural != plural:
 		return "", false

@@ -56,12 +56,3 @@ func (s sentence) with(first, last int, words string) string {
 	}
 	return s.text[:s.ranges[first][0]] + words + s.text[s.ranges[last][1]:]
 }
-
-func hasEnding(text string, endings ...string) bool {
-	for _, ending := range endings {
-		if strings.HasSuffix(text, ending) {
-			return true
-		}
-	}
-	return false
-}

@@ -103,12 +103,7 @@ func newScorer(ctx context.Context, pool, sample []*dataset.Corpus, method Metho
 }
 
 func readAll(ctx context.Context, corpora []*dataset.Corpus, visit func(corpus.Document)) error {
-	for _, c := range corpora {
-		if _, err := c.Read(ctx, func(d corpus.Document) error { visit(d); return nil }); err != nil {
-			return err
-		}
-	}
-	return nil
+	return dataset.ReadAll(ctx, corpora, func(d corpus.Document) error { visit(d); return nil })
 }
 
 // score is a cross-entropy, or a difference of two, in bits a word, summed over the sides.

@@ -2,6 +2,7 @@
 package word
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -54,6 +55,11 @@ func (w Word) OpensClause() bool { return w.Opens() || strings.ContainsAny(w.Gap
 func Capitalise(text string) string {
 	_, size := utf8.DecodeRuneInString(text)
 	return strings.ToUpper(text[:size]) + text[size:]
+}
+
+// HasEnding reports whether text ends with any of endings.
+func HasEnding(text string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
 }
 
 // Set is a set of words in lower case.
